@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+accel_module(native ${sources})
+accel_sees(native core math ops)
+target_include_directories(native SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_compile_definitions(native PRIVATE ACCEL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(native PRIVATE accel_static)

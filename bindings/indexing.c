@@ -1,0 +1,97 @@
+// a[i], a[i] = value, #a and the fields of an array. Users reach these with no Lua wrapper between,
+// so they raise plain strings.
+#include "bindings.h"
+
+#include "core/transfer.h"
+
+#include <string.h>
+
+#define METHODS lua_upvalueindex(1)
+
+static accel_array *check_open(lua_State *L) {
+  accel_array *array = luaL_checkudata(L, 1, ARRAY_TYPE);
+  if (!array->buffer) luaL_error(L, "array: the array has been closed");
+  return array;
+}
+
+static void check_transfer(lua_State *L, accel_status status) {
+  if (status != ACCEL_OK) luaL_error(L, "array: %s", accel_last_error());
+}
+
+static int push_row(lua_State *L, int64_t row) {
+  accel_array *view = push_array(L);
+  *view = accel_array_share(check_open(L));
+  view->offset += row * view->strides[0];
+  view->axes--;
+  memmove(view->shape, view->shape + 1, (size_t)view->axes * sizeof view->shape[0]);
+  memmove(view->strides, view->strides + 1, (size_t)view->axes * sizeof view->strides[0]);
+  return 1;
+}
+
+static int push_field(lua_State *L, const accel_array *array) {
+  lua_pushvalue(L, 2);
+  if (lua_rawget(L, METHODS) != LUA_TNIL || lua_type(L, 2) != LUA_TSTRING) return 1;
+  const char *name = lua_tostring(L, 2);
+  if (strcmp(name, "shape") == 0) push_integers(L, array->shape, array->axes);
+  if (strcmp(name, "dtype") == 0) lua_pushstring(L, accel_dtype_names[array->dtype]);
+  if (strcmp(name, "device") == 0) lua_pushstring(L, accel_array_device(array)->name);
+  if (strcmp(name, "ndim") == 0) lua_pushinteger(L, array->axes);
+  if (strcmp(name, "size") == 0) lua_pushinteger(L, accel_array_size(array));
+  return 1;
+}
+
+// The key as a position from 0, or -1. As with a table, 2.0 is 2 and 2.5 is nothing.
+static int64_t position_of_key(lua_State *L, const accel_array *array) {
+  lua_Integer key = lua_type(L, 2) == LUA_TNUMBER ? lua_tointeger(L, 2) : 0;
+  return key >= 1 && key <= array->shape[0] ? key - 1 : -1;
+}
+
+static int get(lua_State *L) {
+  const accel_array *array = check_open(L);
+  int64_t position = position_of_key(L, array);
+  if (position < 0) return push_field(L, array);
+  if (array->axes > 1) return push_row(L, position);
+  _Alignas(8) u8 element[8];
+  check_transfer(L, accel_array_read(array, position * array->strides[0], 1, element));
+  push_element(L, element, array->dtype, 0);
+  return 1;
+}
+
+static int set(lua_State *L) {
+  lua_settop(L, 3);
+  const accel_array *array = check_open(L);
+  int64_t position = position_of_key(L, array);
+  if (position < 0)
+    return luaL_error(L, "array: cannot set [%s]; the indices are 1 to %I",
+                      luaL_tolstring(L, 2, NULL), (lua_Integer)array->shape[0]);
+  if (array->axes > 1) {
+    lua_getfield(L, METHODS, "assign");
+    push_row(L, position);
+    lua_pushvalue(L, 3);
+    lua_call(L, 2, 0);
+    return 0;
+  }
+  _Alignas(8) u8 element[8];
+  const char *problem = store_element(L, element, array->dtype, 0);
+  if (problem)
+    return luaL_error(L, "array: the value for [%I] %s", (lua_Integer)position + 1, problem);
+  check_transfer(L, accel_array_write(array, position * array->strides[0], 1, element));
+  return 0;
+}
+
+static int length(lua_State *L) {
+  lua_pushinteger(L, check_open(L)->shape[0]);
+  return 1;
+}
+
+static const luaL_Reg metamethods[] = {
+    {"__index", get}, {"__newindex", set}, {"__len", length}, {NULL, NULL}};
+
+void open_indexing(lua_State *L) {
+  luaL_getmetatable(L, ARRAY_TYPE);
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -4, "array_methods");
+  luaL_setfuncs(L, metamethods, 1);
+  lua_pop(L, 1);
+}

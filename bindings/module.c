@@ -1,0 +1,38 @@
+// require "accel.native". The interface is internal; lua/accel/meta/native.lua describes it.
+#include "bindings.h"
+
+#include <time.h>
+#include <unistd.h>
+
+static int now(lua_State *L) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  lua_pushnumber(L, (double)time.tv_sec + (double)time.tv_nsec * 1e-9);
+  return 1;
+}
+
+// A seed that leaves the script's own math.random alone.
+static int entropy(lua_State *L) {
+  lua_Integer seed;
+  if (getentropy(&seed, sizeof seed) != 0) seed = (lua_Integer)time(NULL) * 1000003 + clock();
+  lua_pushinteger(L, seed);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {{"now", now}, {"entropy", entropy}, {NULL, NULL}};
+
+__attribute__((visibility("default"))) int luaopen_accel_native(lua_State *L);
+
+int luaopen_accel_native(lua_State *L) {
+  luaL_newlib(L, functions);
+  lua_pushliteral(L, ACCEL_VERSION);
+  lua_setfield(L, -2, "version");
+  open_failure(L);
+  open_guard(L);
+  open_array(L);
+  open_indexing(L);
+  open_tables(L);
+  open_devices(L);
+  open_ops(L);
+  return 1;
+}

@@ -1,0 +1,121 @@
+// Arrays to and from nested Lua tables.
+#include "bindings.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+
+typedef struct {
+  const char *name; // of the argument, for messages
+  int axes;
+  int64_t shape[ACCEL_MAX_AXES], path[ACCEL_MAX_AXES];
+  accel_dtype dtype;
+  void *data;
+  int64_t stored, integers, booleans;
+} table_reader;
+
+static bool top_is_list(lua_State *L) {
+  return lua_istable(L, -1) || test_array(L, -1);
+}
+
+static _Noreturn void raise_at(lua_State *L, const table_reader *reader, int depth,
+                               const char *problem) {
+  char path[ACCEL_MAX_AXES * 24] = "";
+  for (int axis = 0, used = 0; axis < depth; axis++)
+    used += snprintf(path + used, sizeof path - (size_t)used, "[%" PRId64 "]", reader->path[axis]);
+  raise_invalid(L, "%s%s %s", reader->name, path, problem);
+}
+
+// Follows the first elements down, and leaves the first leaf on the stack.
+static void measure(lua_State *L, table_reader *reader) {
+  while (top_is_list(L)) {
+    if (reader->axes == ACCEL_MAX_AXES)
+      raise_at(L, reader, 0, "is nested more than 8 deep, or contains itself");
+    int64_t length = luaL_len(L, -1);
+    if (length == 0 && lua_istable(L, -1)) {
+      lua_pushnil(L);
+      if (lua_next(L, -2)) raise_at(L, reader, reader->axes, "is not a list");
+    }
+    reader->path[reader->axes] = 1;
+    reader->shape[reader->axes++] = length;
+    lua_geti(L, -1, 1);
+    lua_remove(L, -2);
+  }
+  if (reader->axes == 0) raise_at(L, reader, 0, "must be a table or an array");
+}
+
+static void read_list(lua_State *L, table_reader *reader, int depth) { // NOLINT(misc-no-recursion)
+  if (!top_is_list(L))
+    raise_at(L, reader, depth, lua_isnil(L, -1) ? "is missing" : "is not a list");
+  lua_Integer length = luaL_len(L, -1);
+  if (length != reader->shape[depth])
+    raise_at(L, reader, depth,
+             lua_pushfstring(L, "has length %I, but the first has length %I", length,
+                             (lua_Integer)reader->shape[depth]));
+  for (int64_t i = 1; i <= length; i++) {
+    reader->path[depth] = i;
+    int type = lua_geti(L, -1, i);
+    if (depth + 1 < reader->axes) {
+      read_list(L, reader, depth + 1);
+    } else {
+      const char *problem = store_element(L, reader->data, reader->dtype, reader->stored++);
+      if (problem) raise_at(L, reader, depth + 1, problem);
+      reader->integers += lua_isinteger(L, -1);
+      reader->booleans += type == LUA_TBOOLEAN;
+    }
+    lua_pop(L, 1);
+  }
+}
+
+static int from_table(lua_State *L) {
+  table_reader reader = {.name = luaL_checkstring(L, 2)};
+  lua_settop(L, 3);
+  luaL_checkstack(L, ACCEL_MAX_AXES + 8, NULL);
+  lua_pushvalue(L, 1);
+  measure(L, &reader);
+  bool flags = lua_isboolean(L, -1);
+  reader.dtype = !lua_isnil(L, 3) ? check_dtype(L, 3) : flags ? ACCEL_BOOL : ACCEL_F64;
+  accel_array *array = push_array(L);
+  GUARDED(L, accel_array_new(accel_cpu(), reader.dtype, reader.axes, reader.shape, array));
+  reader.data = accel_array_data(array);
+  lua_pushvalue(L, 1);
+  read_list(L, &reader, 0);
+  lua_pop(L, 1);
+  lua_pushinteger(L, reader.integers);
+  lua_pushinteger(L, reader.booleans);
+  return 3;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void push_list(lua_State *L, const accel_array *array, int depth, int64_t first) {
+  int64_t length = array->shape[depth];
+  if (length > INT_MAX) raise_invalid(L, "axis %d is too long for a Lua table", depth + 1);
+  lua_createtable(L, (int)length, 0);
+  const void *data = accel_array_data(array);
+  for (int64_t i = 0; i < length; i++) {
+    int64_t at = first + i * array->strides[depth];
+    if (depth + 1 < array->axes)
+      push_list(L, array, depth + 1, at);
+    else
+      push_element(L, data, array->dtype, at);
+    lua_rawseti(L, -2, i + 1);
+  }
+}
+
+static int to_table(lua_State *L) {
+  luaL_checkstack(L, ACCEL_MAX_AXES + 8, NULL);
+  lua_settop(L, 1);
+  accel_array *held = push_array(L); // in case a finalizer closes the argument meanwhile
+  *held = accel_array_share(check_array(L, 1));
+  if (accel_array_device(held) != accel_cpu()) raise_invalid(L, "expected an array on the CPU");
+  push_list(L, held, 0, 0);
+  accel_array_release(held);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {
+    {"from_table", from_table}, {"to_table", to_table}, {NULL, NULL}};
+
+void open_tables(lua_State *L) {
+  luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,44 @@
+# Finds the libraries. A missing optional one only leaves its plug-in out.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+
+# Headers only: the host's own Lua provides the functions.
+find_path(LUA_INCLUDE_DIR lauxlib.h PATH_SUFFIXES lua5.4 lua54 lua-5.4 REQUIRED)
+
+# The OpenMP build shares our threads, so it is preferred where a system has several.
+find_library(OPENBLAS_LIBRARY NAMES openblaso openblas PATH_SUFFIXES openblas-openmp REQUIRED)
+find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-openmp openblas REQUIRED)
+
+if(ACCEL_OPENCL)
+  find_path(OPENCL_INCLUDE_DIR CL/cl.h)
+  find_library(OPENCL_LIBRARY OpenCL)
+  find_path(CLBLAST_INCLUDE_DIR clblast_c.h)
+  find_library(CLBLAST_LIBRARY clblast)
+  if(OPENCL_INCLUDE_DIR AND OPENCL_LIBRARY)
+    set(HAVE_OPENCL ON)
+  endif()
+endif()
+
+# The plug-in opens NVIDIA's libraries itself, so it needs their headers and folder, and no nvcc.
+if(ACCEL_CUDA)
+  find_program(NVCC nvcc)
+  if(NVCC)
+    get_filename_component(nvcc_file ${NVCC} REALPATH)
+    get_filename_component(nvcc_root ${nvcc_file}/../.. ABSOLUTE)
+  endif()
+  set(roots $ENV{CUDA_HOME} $ENV{CUDA_PATH} ${nvcc_root} /usr/local/cuda /opt/cuda)
+  find_path(CUDA_INCLUDE_DIR nvrtc.h HINTS ${roots} PATH_SUFFIXES include)
+  find_library(NVRTC_LIBRARY NAMES nvrtc libnvrtc.so.13 libnvrtc.so.12 HINTS ${roots}
+               PATH_SUFFIXES lib64 lib)
+  if(NVRTC_LIBRARY AND EXISTS ${CUDA_INCLUDE_DIR}/cublas_v2.h)
+    get_filename_component(CUDA_LIBRARY_DIR ${NVRTC_LIBRARY} DIRECTORY)
+    set(HAVE_CUDA ON)
+  endif()
+endif()
+
+foreach(plugin CUDA OPENCL)
+  if(NOT HAVE_${plugin})
+    message(STATUS "Building without the ${plugin} plug-in")
+  endif()
+endforeach()

@@ -1,0 +1,38 @@
+# cmake -DROOT=native -DOUTPUT=sources.c -P embed_kernels.cmake
+# Writes the table of gpu/runtime/sources.h: each kernel file after the prelude, with every quoted
+# include replaced by that file the first time it appears.
+cmake_minimum_required(VERSION 3.18)
+
+function(expand path result)
+  set(text "#include \"gpu/runtime/prelude.clh\"\n#include \"${path}\"\n")
+  set(seen "")
+  while(text MATCHES "#include \"([^\"]+)\"")
+    set(directive "${CMAKE_MATCH_0}")
+    set(name "${CMAKE_MATCH_1}")
+    set(contents "")
+    if(NOT name IN_LIST seen)
+      list(APPEND seen ${name})
+      file(READ ${ROOT}/${name} contents)
+      string(REPLACE "#pragma once" "" contents "${contents}")
+    endif()
+    string(FIND "${text}" "${directive}" start)
+    string(LENGTH "${directive}" length)
+    math(EXPR end "${start} + ${length}")
+    string(SUBSTRING "${text}" 0 ${start} before)
+    string(SUBSTRING "${text}" ${end} -1 after)
+    set(text "${before}${contents}${after}")
+  endwhile()
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB kernels RELATIVE ${ROOT}/gpu ${ROOT}/gpu/*/*.cl)
+set(table "")
+foreach(kernel ${kernels})
+  expand(gpu/${kernel} text)
+  string(HEX "${text}" hex)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(REGEX REPLACE "\\.cl$" "" name ${kernel})
+  string(APPEND table "    {\"${name}\", \"${escaped}\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"gpu/runtime/sources.h\"\n\n"
+                     "const gpu_source accel_gpu_sources[] = {\n${table}    {0, 0}};\n")

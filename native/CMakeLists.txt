@@ -1,0 +1,79 @@
+# Sources are found by folder, so a new family needs no change here.
+function(find_sources result)
+  file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+add_library(accel_static STATIC)
+function(add_part name layer)
+  add_library(${name} OBJECT ${ARGN})
+  accel_sees(${name} core math ops ${layer})
+  target_sources(accel_static PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+find_sources(core_sources core/*.c)
+add_part(core core ${core_sources})
+
+# CPU
+
+add_part(cpu cpu cpu/blas.c cpu/device.c cpu/isa.c cpu/parallel.c)
+target_include_directories(cpu SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
+target_link_libraries(cpu PRIVATE OpenMP::OpenMP_C)
+target_link_libraries(accel_static PRIVATE OpenMP::OpenMP_C ${OPENBLAS_LIBRARY} m)
+
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND isas avx2)
+endif()
+set(avx2_flags -mavx2 -mfma)
+
+find_sources(real_kernels cpu/*/*.real.c)
+find_sources(untyped_kernels cpu/dispatch.c cpu/*/*.c)
+list(REMOVE_ITEM untyped_kernels ${real_kernels})
+foreach(isa ${isas})
+  add_part(cpu_${isa}_any cpu ${untyped_kernels})
+  foreach(bits 32 64)
+    add_part(cpu_${isa}_${bits} cpu ${real_kernels})
+    target_compile_definitions(cpu_${isa}_${bits} PRIVATE REAL_BITS=${bits})
+  endforeach()
+  foreach(type any 32 64)
+    target_compile_definitions(cpu_${isa}_${type} PRIVATE ISA=${isa})
+    target_compile_options(cpu_${isa}_${type} PRIVATE ${${isa}_flags})
+    target_include_directories(cpu_${isa}_${type} SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
+  endforeach()
+endforeach()
+
+# GPU
+
+find_sources(kernel_text gpu/*/*.cl gpu/*/*.clh gpu/*/shape.h math/*.h)
+set(embedder ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake)
+add_custom_command(
+  OUTPUT kernel_sources.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=kernel_sources.c
+          -P ${embedder}
+  DEPENDS ${kernel_text} ${embedder})
+
+find_sources(cuda_sources gpu/cuda/*.c)
+find_sources(opencl_sources gpu/opencl/*.c)
+find_sources(gpu_sources gpu/*/*.c)
+list(REMOVE_ITEM gpu_sources ${cuda_sources} ${opencl_sources})
+add_part(gpu gpu ${gpu_sources} kernel_sources.c)
+
+if(HAVE_CUDA)
+  accel_module(plugin_cuda ${cuda_sources} core/status.c)
+  accel_sees(plugin_cuda core gpu)
+  target_include_directories(plugin_cuda SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_compile_definitions(plugin_cuda PRIVATE ACCEL_CUDA_LIBRARIES="${CUDA_LIBRARY_DIR}")
+endif()
+
+if(HAVE_OPENCL)
+  accel_module(plugin_opencl ${opencl_sources} core/status.c)
+  accel_sees(plugin_opencl core gpu)
+  target_include_directories(plugin_opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+  target_link_libraries(plugin_opencl PRIVATE ${OPENCL_LIBRARY})
+  if(CLBLAST_INCLUDE_DIR AND CLBLAST_LIBRARY)
+    target_include_directories(plugin_opencl SYSTEM PRIVATE ${CLBLAST_INCLUDE_DIR})
+    target_compile_definitions(plugin_opencl PRIVATE ACCEL_HAS_CLBLAST)
+    target_link_libraries(plugin_opencl PRIVATE ${CLBLAST_LIBRARY})
+  endif()
+endif()

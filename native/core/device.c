@@ -1,0 +1,49 @@
+#include "core/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static accel_status unknown(const char *name) {
+  return accel_fail(ACCEL_INVALID,
+                    "unknown device '%.60s' (names look like cpu, cuda, cuda:1 or opencl:0)", name);
+}
+
+accel_status accel_device_get(const char *kind, int index, accel_device **device) {
+  if (strcmp(kind, "cuda") == 0 || strcmp(kind, "opencl") == 0)
+    return accel_gpu_get(kind, index, device);
+  bool cpu = strcmp(kind, "cpu") == 0;
+  if (!cpu && strcmp(kind, "test") != 0) return unknown(kind);
+  if (index != 0) return accel_fail(ACCEL_UNSUPPORTED, "there is only one %s device", kind);
+  *device = cpu ? accel_cpu() : accel_test_device();
+  return ACCEL_OK;
+}
+
+accel_status accel_device_find(const char *name, accel_device **device) {
+  char kind[16] = {0};
+  size_t length = strcspn(name, ":");
+  if (length >= sizeof kind) return unknown(name);
+  memcpy(kind, name, length);
+  if (name[length] == '\0') return accel_device_get(kind, 0, device);
+  const char *index = name + length + 1;
+  size_t digits = strspn(index, "0123456789");
+  if (digits == 0 || digits > 4 || index[digits] != '\0') return unknown(name);
+  return accel_device_get(kind, (int)strtol(index, NULL, 10), device);
+}
+
+void accel_device_set_fault(accel_device *device, accel_fault_kind kind, int64_t first,
+                            int64_t last) {
+  accel_fault *fault = &device->faults[kind];
+  fault->seen = 0;
+  fault->first = first;
+  fault->last = last;
+}
+
+accel_status accel_device_fault_point(accel_device *device, accel_fault_kind kind) {
+  accel_fault *fault = &device->faults[kind];
+  int64_t number = ++fault->seen;
+  if (number < fault->first || number > fault->last) return ACCEL_OK;
+  if (kind == ACCEL_FAULT_LAUNCH)
+    return accel_fail(ACCEL_DEVICE_FAILED, "a launch failed on %s", device->name);
+  return accel_fail(ACCEL_OUT_OF_MEMORY,
+                    device == accel_cpu() ? "out of memory" : "out of device memory");
+}

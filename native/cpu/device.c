@@ -1,0 +1,106 @@
+// The CPU as a device, and the test device: the same code under another name, so that transfers,
+// fallback and injected faults can be tested where there is no GPU driver.
+#include "core/device.h"
+#include "core/host.h"
+#include "cpu/isa.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, MAPPED_BYTES = 2 * HUGE_PAGE };
+
+// Large blocks are mapped, so that they go back to the system when freed and can have huge pages,
+// which make the first touch several times cheaper. The sanitizer watches malloc's blocks alone.
+static bool is_mapped(int64_t bytes) {
+#ifdef ACCEL_SANITIZE
+  (void)bytes;
+  return false;
+#else
+  return bytes >= MAPPED_BYTES;
+#endif
+}
+
+static accel_status allocate(accel_device *device, int64_t bytes, void **memory) {
+  (void)device;
+  if (!is_mapped(bytes)) {
+    if (posix_memalign(memory, ALIGNMENT, (size_t)bytes) == 0) return ACCEL_OK;
+    return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+  }
+  *memory = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (*memory == MAP_FAILED) return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+#ifdef MADV_HUGEPAGE
+  madvise(*memory, (size_t)bytes, MADV_HUGEPAGE);
+#endif
+  return ACCEL_OK;
+}
+
+static void release(accel_device *device, void *memory, int64_t bytes) {
+  (void)device;
+  if (is_mapped(bytes))
+    munmap(memory, (size_t)bytes);
+  else
+    free(memory);
+}
+
+static accel_status upload(accel_device *device, void *memory, int64_t offset, const void *host,
+                           int64_t bytes) {
+  (void)device;
+  memcpy((char *)memory + offset, host, (size_t)bytes);
+  return ACCEL_OK;
+}
+
+static accel_status download(accel_device *device, void *memory, int64_t offset, void *host,
+                             int64_t bytes) {
+  (void)device;
+  memcpy(host, (char *)memory + offset, (size_t)bytes);
+  return ACCEL_OK;
+}
+
+static accel_status run(accel_device *device, const accel_call *call) {
+  ACCEL_TRY(accel_device_fault_point(device, ACCEL_FAULT_LAUNCH));
+  return accel_cpu_run(call);
+}
+
+static accel_status synchronize(accel_device *device) {
+  (void)device;
+  return ACCEL_OK;
+}
+
+static const accel_backend backend = {allocate, release, upload, download, run, synchronize};
+
+static accel_device cpu = {
+    .backend = &backend, .name = "cpu", .kind = "cpu", .description = "CPU", .has_f64 = true};
+static accel_device test = {.backend = &backend,
+                            .name = "test:0",
+                            .kind = "test",
+                            .description = "host memory posing as a card",
+                            .has_f64 = true};
+
+static void read_model_name(void) {
+  FILE *file = fopen("/proc/cpuinfo", "re");
+  if (!file) return;
+  char line[256];
+  while (fgets(line, sizeof line, file))
+    if (sscanf(line, "model name : %200[^\n]", cpu.description) == 1) break;
+  fclose(file);
+}
+
+static void describe(void) {
+  cpu.memory = test.memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  read_model_name();
+}
+
+accel_device *accel_cpu(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, describe);
+  return &cpu;
+}
+
+accel_device *accel_test_device(void) {
+  accel_cpu();
+  return &test;
+}

@@ -1,0 +1,32 @@
+// The weighted total of each block of a vector.
+#pragma once
+
+#include "cpu/simd.h"
+#include "math/weights.h"
+
+typedef struct {
+  const real *values, *weights;
+  i64 block, blocks;
+  accum *totals; // room for MAX_PARTIALS
+} block_sums;
+
+static void sum_block(const void *data, accel_chunk chunk) {
+  const block_sums *job = data;
+  vaccum lanes = {0};
+  i64 i = chunk.begin;
+  for (; i + WIDE_LANES <= chunk.end; i += WIDE_LANES) {
+    vaccum values = vload_widened(job->values + i);
+    lanes += job->weights ? values * vload_widened(job->weights + i) : values;
+  }
+  accum total = vsum_accum(lanes);
+  for (; i < chunk.end; i++) total += weighted(job->values, job->weights, i);
+  job->totals[chunk.index] = total;
+}
+
+static inline accel_status sum_blocks(const accel_array *values, const accel_array *weights,
+                                      accum *totals, block_sums *sums) {
+  i64 n = values->shape[0], block = accel_chunk_size(n, 4096, MAX_PARTIALS);
+  *sums = (block_sums){accel_array_data(values), accel_array_data(weights), block,
+                       accel_divide_up(n, block), totals};
+  return accel_parallel_for(n, block, 0, sum_block, sums);
+}

@@ -1,0 +1,60 @@
+#include "gpu/cuda/libraries.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+nvidia_entries nvidia;
+
+typedef struct {
+  const char *name;
+  void *slot;
+} entry;
+
+#define TEXT(name) #name
+#define ENTRY(name) {TEXT(name), (void *)&nvidia.name},
+
+static accel_status bind_entries(void *library, const char *file, const entry *entries) {
+  for (; entries->name; entries++) {
+    void *address = dlsym(library, entries->name);
+    if (!address) return accel_fail(ACCEL_UNSUPPORTED, "%s is too old: no %s", file, entries->name);
+    memcpy(entries->slot, &address, sizeof address);
+  }
+  return ACCEL_OK;
+}
+
+// Looks where the system does, then in the toolkit that the plug-in was built with.
+static accel_status load_from_toolkit(const char *stem, const entry *entries) {
+  char path[4096];
+  int folder = snprintf(path, sizeof path - 64, "%s/", ACCEL_CUDA_LIBRARIES);
+  char *file = path + folder;
+  snprintf(file, 64, "%s.so.%d", stem, CUDA_VERSION / 1000);
+  void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+  if (!library) library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    return accel_fail(ACCEL_UNSUPPORTED, "%s is missing; install the CUDA %d toolkit", file,
+                      CUDA_VERSION / 1000);
+  return bind_entries(library, file, entries);
+}
+
+accel_status load_driver(void) {
+  void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (!library) return accel_fail(ACCEL_UNSUPPORTED, "no NVIDIA driver is installed");
+  return bind_entries(library, "the NVIDIA driver", (entry[]){DRIVER_ENTRIES(ENTRY){0}});
+}
+
+accel_status load_nvrtc(void) {
+  return load_from_toolkit("libnvrtc", (entry[]){NVRTC_ENTRIES(ENTRY){0}});
+}
+
+accel_status load_cublas(void) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // two cards may ask at once
+  static accel_status status = ACCEL_UNSUPPORTED;
+  pthread_mutex_lock(&lock);
+  if (status != ACCEL_OK)
+    status = load_from_toolkit("libcublas", (entry[]){CUBLAS_ENTRIES(ENTRY){0}});
+  accel_status result = status;
+  pthread_mutex_unlock(&lock);
+  return result;
+}

@@ -1,0 +1,44 @@
+// NVIDIA's libraries, opened at run time so that a missing one is a message and not a link error.
+// Types and symbol versions come from NVIDIA's headers: cuMemAlloc here is their cuMemAlloc_v2.
+#pragma once
+
+#include "core/status.h"
+
+#include <cublas_v2.h>
+#include <cuda.h>
+#include <nvrtc.h>
+
+// clang-format off
+#define DRIVER_ENTRIES(X) \
+  X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString) \
+  X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem) \
+  X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxPushCurrent) X(cuCtxPopCurrent) \
+  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
+  X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) \
+  X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) \
+  X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) \
+  X(cuModuleLoadData) X(cuModuleGetFunction) X(cuLaunchKernel)
+
+#define NVRTC_ENTRIES(X) \
+  X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) \
+  X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) \
+  X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+
+#define CUBLAS_ENTRIES(X) \
+  X(cublasCreate) X(cublasDestroy) X(cublasSetStream) X(cublasGetStatusString) \
+  X(cublasSgemm) X(cublasDgemm)
+// clang-format on
+
+typedef struct {
+#define X(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
+  DRIVER_ENTRIES(X)
+  NVRTC_ENTRIES(X)
+  CUBLAS_ENTRIES(X)
+#undef X
+} nvidia_entries;
+
+extern nvidia_entries nvidia;
+
+accel_status load_driver(void);
+accel_status load_nvrtc(void);
+accel_status load_cublas(void); // half a gigabyte, so only at the first product

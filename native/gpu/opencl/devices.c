@@ -1,0 +1,112 @@
+#include "gpu/opencl/devices.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
+
+static cl_device_id devices[MAX_DEVICES];
+static int device_count;
+
+accel_status opencl_status(cl_int result, const char *call) {
+  if (result == CL_SUCCESS) return ACCEL_OK;
+  // A driver may put off an allocation, and so report it from a copy or a launch.
+  if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY ||
+      result == CL_INVALID_BUFFER_SIZE)
+    return accel_fail(ACCEL_OUT_OF_MEMORY, "out of device memory");
+  return accel_fail(ACCEL_DEVICE_FAILED, "%s failed with OpenCL error %d", call, result);
+}
+
+#define READ_INFO(device, name, into) clGetDeviceInfo(device, name, sizeof(into), &(into), NULL)
+
+static bool can_run_kernels(cl_device_id device) {
+  size_t group_size = 0;
+  cl_bool available = CL_FALSE, compiles = CL_FALSE;
+  READ_INFO(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, group_size);
+  READ_INFO(device, CL_DEVICE_AVAILABLE, available);
+  READ_INFO(device, CL_DEVICE_COMPILER_AVAILABLE, compiles);
+  return available && compiles && group_size >= ACCEL_GROUP_SIZE;
+}
+
+static bool is_processor(cl_device_id device) {
+  cl_device_type type = 0;
+  READ_INFO(device, CL_DEVICE_TYPE, type);
+  return type & CL_DEVICE_TYPE_CPU;
+}
+
+static void add_devices(cl_platform_id platform, bool processors) {
+  cl_device_id found[MAX_DEVICES];
+  cl_uint count;
+  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, found, &count) != CL_SUCCESS)
+    return;
+  for (cl_uint i = 0; i < count && i < MAX_DEVICES && device_count < MAX_DEVICES; i++)
+    if (is_processor(found[i]) == processors && can_run_kernels(found[i]))
+      devices[device_count++] = found[i];
+}
+
+accel_status opencl_count(int *count) {
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint platform_count = 0;
+  if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) platform_count = 0;
+  for (int processors = 0; processors < 2; processors++) // cards first: "opencl" means opencl:0
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++)
+      add_devices(platforms[i], processors);
+  *count = device_count;
+  if (device_count > 0) return ACCEL_OK;
+  return accel_fail(ACCEL_UNSUPPORTED, "no OpenCL driver has a usable device; install your card's "
+                                       "driver, or pocl-opencl-icd to run on the CPU");
+}
+
+accel_status opencl_describe(int index, accel_plugin_device *description) {
+  char name[1024];
+  cl_ulong memory;
+  cl_device_fp_config doubles = 0;
+  OPENCL_TRY(READ_INFO, devices[index], CL_DEVICE_NAME, name);
+  OPENCL_TRY(READ_INFO, devices[index], CL_DEVICE_GLOBAL_MEM_SIZE, memory);
+  READ_INFO(devices[index], CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
+  snprintf(description->description, sizeof description->description, "%.250s", name);
+  snprintf(description->compiler, sizeof description->compiler, "OpenCL C 1.2");
+  description->memory = (int64_t)memory;
+  // The variable lets the tests see what a card without f64 would do.
+  description->has_f64 = doubles != 0 && !getenv("ACCEL_TEST_NO_F64");
+  description->is_accelerator = !is_processor(devices[index]);
+  return ACCEL_OK;
+}
+
+static accel_status connect(opencl_queue *opened) {
+  cl_platform_id platform;
+  cl_device_fp_config singles = 0;
+  cl_int result;
+  OPENCL_TRY(clGetDeviceInfo, opened->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
+             NULL);
+  READ_INFO(opened->device, CL_DEVICE_SINGLE_FP_CONFIG, singles);
+  opened->rounds_division = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+  opened->context = clCreateContext(properties, 1, &opened->device, NULL, NULL, &result);
+  ACCEL_TRY(opencl_status(result, "clCreateContext"));
+  opened->queue = clCreateCommandQueue(opened->context, opened->device, 0, &result);
+  if (result != CL_SUCCESS) clReleaseContext(opened->context);
+  return opencl_status(result, "clCreateCommandQueue");
+}
+
+static opencl_queue queues[MAX_DEVICES];
+
+// A driver's threads may still be compiling or running a kernel while exit() takes it apart.
+static pid_t owner;
+static void finish_queues(void) {
+  for (int i = 0; i < device_count && getpid() == owner; i++)
+    if (queues[i].queue) clFinish(queues[i].queue);
+}
+
+void opencl_finish_at_exit(void) {
+  owner = getpid();
+  atexit(finish_queues);
+}
+
+accel_status opencl_open(int index, void **context) {
+  queues[index].device = devices[index];
+  ACCEL_TRY(connect(&queues[index]));
+  *context = &queues[index];
+  return ACCEL_OK;
+}

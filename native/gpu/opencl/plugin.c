@@ -1,0 +1,125 @@
+// The OpenCL plug-in: memory, kernels and products, and the table of entries.
+#include "gpu/opencl/devices.h"
+
+#ifdef ACCEL_HAS_CLBLAST
+#include <clblast_c.h>
+#endif
+#include <stdlib.h>
+
+static accel_status allocate(void *context, int64_t bytes, void **memory) {
+  const opencl_queue *on = context;
+  cl_int result;
+  *memory = clCreateBuffer(on->context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &result);
+  return opencl_status(result, "clCreateBuffer");
+}
+
+static void release(void *context, void *memory) {
+  (void)context;
+  clReleaseMemObject(memory); // the driver keeps it until queued work is done
+}
+
+static accel_status upload(void *context, void *memory, int64_t offset, const void *host,
+                           int64_t bytes) {
+  const opencl_queue *on = context;
+  OPENCL_TRY(clEnqueueWriteBuffer, on->queue, memory, CL_TRUE, (size_t)offset, (size_t)bytes, host,
+             0, NULL, NULL);
+  return ACCEL_OK;
+}
+
+static accel_status download(void *context, void *memory, int64_t offset, void *host,
+                             int64_t bytes) {
+  const opencl_queue *on = context;
+  OPENCL_TRY(clEnqueueReadBuffer, on->queue, memory, CL_TRUE, (size_t)offset, (size_t)bytes, host,
+             0, NULL, NULL);
+  return ACCEL_OK;
+}
+
+static accel_status build_failure(const opencl_queue *on, cl_program program, cl_int result) {
+  size_t size = 0;
+  clGetProgramBuildInfo(program, on->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  char *log = calloc(size + 1, 1);
+  if (log) clGetProgramBuildInfo(program, on->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+  accel_set_error("a kernel failed to build with OpenCL error %d: %s", result, log ? log : "");
+  free(log);
+  clReleaseProgram(program);
+  return ACCEL_DEVICE_FAILED;
+}
+
+static accel_status load(void *context, const void *image, void **program) {
+  const opencl_queue *on = context;
+  const char *source = image;
+  cl_int result;
+  cl_program made = clCreateProgramWithSource(on->context, 1, &source, NULL, &result);
+  ACCEL_TRY(opencl_status(result, "clCreateProgramWithSource"));
+  const char *options = on->rounds_division ? "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
+                                            : "-cl-std=CL1.2";
+  result = clBuildProgram(made, 1, &on->device, options, NULL, NULL);
+  if (result != CL_SUCCESS) return build_failure(on, made, result);
+  opencl_finish_at_exit();
+  *program = made;
+  return ACCEL_OK;
+}
+
+static accel_status find_kernel(void *context, void *program, const char *name, void **kernel) {
+  (void)context;
+  cl_int result;
+  *kernel = clCreateKernel(program, name, &result);
+  return opencl_status(result, "clCreateKernel");
+}
+
+static accel_status launch(void *context, void *kernel, const int64_t groups[3],
+                           const accel_kernel_argument *arguments, int count) {
+  const opencl_queue *on = context;
+  for (int i = 0; i < count; i++) {
+    cl_mem buffer = (cl_mem)arguments[i].value;
+    if (arguments[i].size == 0)
+      OPENCL_TRY(clSetKernelArg, kernel, (cl_uint)i, sizeof(cl_mem), &buffer);
+    else
+      OPENCL_TRY(clSetKernelArg, kernel, (cl_uint)i, arguments[i].size, arguments[i].value);
+  }
+  size_t group[3] = {ACCEL_GROUP_SIZE, 1, 1};
+  size_t all[3] = {(size_t)groups[0] * ACCEL_GROUP_SIZE, (size_t)groups[1], (size_t)groups[2]};
+  OPENCL_TRY(clEnqueueNDRangeKernel, on->queue, kernel, 3, NULL, all, group, 0, NULL, NULL);
+  return ACCEL_OK;
+}
+
+#define MATRIX(matrix) (matrix).memory, (size_t)(matrix).offset, (size_t)(matrix).leading
+#define GEMM_ARGUMENTS(call, queue)                                                                \
+  CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, (size_t)(call)->m,                \
+      (size_t)(call)->n, (size_t)(call)->k, 1, MATRIX((call)->a), MATRIX((call)->b), 0,            \
+      MATRIX((call)->c), queue, NULL
+
+static accel_status gemm(void *context, const accel_plugin_gemm *call) {
+#ifdef ACCEL_HAS_CLBLAST
+  opencl_queue *on = context;
+  CLBlastStatusCode result = call->f64 ? CLBlastDgemm(GEMM_ARGUMENTS(call, &on->queue))
+                                       : CLBlastSgemm(GEMM_ARGUMENTS(call, &on->queue));
+  return opencl_status(result, "CLBlast's gemm");
+#else
+  (void)context, (void)call;
+  return accel_fail(ACCEL_UNSUPPORTED, "products on OpenCL need CLBlast (libclblast-dev); "
+                                       "install it and build again");
+#endif
+}
+
+static accel_status synchronize(void *context) {
+  OPENCL_TRY(clFinish, ((const opencl_queue *)context)->queue);
+  return ACCEL_OK;
+}
+
+const accel_plugin accel_plugin_entries = {
+    .version = ACCEL_PLUGIN_VERSION,
+    .last_error = accel_last_error,
+    .count = opencl_count,
+    .describe = opencl_describe,
+    .open = opencl_open,
+    .allocate = allocate,
+    .release = release,
+    .upload = upload,
+    .download = download,
+    .load = load,
+    .find_kernel = find_kernel,
+    .launch = launch,
+    .gemm = gemm,
+    .synchronize = synchronize,
+};

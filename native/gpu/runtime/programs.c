@@ -1,0 +1,96 @@
+// Builds each kernel file once per device and type, when one of its kernels is first launched.
+#include "core/trace.h"
+#include "gpu/runtime/cache.h"
+#include "gpu/runtime/gpu.h"
+#include "gpu/runtime/sources.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_KERNELS_PER_FILE = 32 };
+
+struct gpu_program {
+  gpu_program *next;
+  const char *file;
+  int real_bits;
+  void *handle;
+  int kernel_count;
+  struct {
+    const char *name;
+    void *handle;
+  } kernels[MAX_KERNELS_PER_FILE];
+};
+
+static accel_status compose_source(const accel_gpu *gpu, const gpu_program *program, char **text) {
+  const gpu_source *source = accel_gpu_sources;
+  while (source->file && strcmp(source->file, program->file) != 0) source++;
+  if (!source->file) return accel_fail(ACCEL_INVALID, "no kernel file %s", program->file);
+  char real[32] = "";
+  if (program->real_bits) snprintf(real, sizeof real, "#define REAL_BITS %d\n", program->real_bits);
+  if (asprintf(text, "// %s\n#define HAS_F64 %d\n%s%s", gpu->compiler, gpu->device.has_f64, real,
+               source->text) < 0)
+    return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+  return ACCEL_OK;
+}
+
+static bool load_cached(accel_gpu *gpu, gpu_program *program, const char *source) {
+  void *binary = kernel_cache_read(source);
+  bool loaded = binary && PLUGIN_CALL(gpu, load, binary, &program->handle) == ACCEL_OK;
+  free(binary);
+  return loaded;
+}
+
+static accel_status build(accel_gpu *gpu, gpu_program *program, const char *source) {
+  const char *type = program->real_bits == 32 ? " f32" : program->real_bits ? " f64" : "";
+  bool cached = gpu->plugin->compile && load_cached(gpu, program, source);
+  accel_trace("%s %s %s%s", gpu->device.name, cached ? "load cached" : "compile", program->file,
+              type);
+  if (cached) return ACCEL_OK;
+  if (!gpu->plugin->compile) return PLUGIN_CALL(gpu, load, source, &program->handle);
+
+  void *binary;
+  size_t size;
+  char *report;
+  ACCEL_TRY(PLUGIN_CALL(gpu, compile, source, &binary, &size, &report));
+  if (*report) accel_trace("%s", report);
+  free(report);
+  accel_status status = PLUGIN_CALL(gpu, load, binary, &program->handle);
+  if (status == ACCEL_OK) kernel_cache_write(source, binary, size);
+  free(binary);
+  return status;
+}
+
+static accel_status find_program(accel_gpu *gpu, gpu_kernel kernel, gpu_program **found) {
+  int real_bits = element_is_real(kernel.type) ? 8 * (int)element_size(kernel.type) : 0;
+  for (*found = gpu->programs; *found; *found = (*found)->next)
+    if ((*found)->real_bits == real_bits && strcmp((*found)->file, kernel.file) == 0)
+      return ACCEL_OK;
+  gpu_program program = {.next = gpu->programs, .file = kernel.file, .real_bits = real_bits};
+  char *source;
+  ACCEL_TRY(compose_source(gpu, &program, &source));
+  accel_status status = build(gpu, &program, source);
+  free(source);
+  ACCEL_TRY(status);
+  *found = malloc(sizeof program);
+  if (!*found) return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+  **found = program;
+  gpu->programs = *found;
+  return ACCEL_OK;
+}
+
+accel_status gpu_find_kernel(accel_gpu *gpu, gpu_kernel kernel, void **handle) {
+  gpu_program *program;
+  ACCEL_TRY(find_program(gpu, kernel, &program));
+  int i = 0;
+  while (i < program->kernel_count && strcmp(program->kernels[i].name, kernel.name) != 0) i++;
+  if (i == MAX_KERNELS_PER_FILE)
+    return accel_fail(ACCEL_INVALID, "%s has too many kernels", kernel.file);
+  if (i == program->kernel_count) {
+    ACCEL_TRY(
+        PLUGIN_CALL(gpu, find_kernel, program->handle, kernel.name, &program->kernels[i].handle));
+    program->kernels[program->kernel_count++].name = kernel.name;
+  }
+  *handle = program->kernels[i].handle;
+  return ACCEL_OK;
+}
