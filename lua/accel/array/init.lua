@@ -1,0 +1,125 @@
+--- Making, converting and moving arrays, for accel's own code. Every function returns a new handle,
+--- so the caller may close it.
+local failure = require "accel.util.failure"
+local native = require "accel.native"
+local text = require "accel.util.text"
+local view = require "accel.array.view"
+
+local ops = native.ops
+
+local array = {}
+
+---@param a accel.Array
+---@param dtype accel.Dtype?
+---@return accel.Array
+function array.copy(a, dtype)
+  local copy = native.empty(a.shape, dtype or a.dtype, a.device)
+  ops.copy(copy, a)
+  return copy
+end
+
+--- `a` itself if it is on `device`, or a copy there.
+---@param a accel.Array
+---@param device string
+---@return accel.Array
+function array.to(a, device)
+  if device == a.device or native.device(device).name == a.device then return view.alias(a) end
+  return native.copy_to(a, device)
+end
+
+--- `a`, contiguous, in that type and on that device, copied only if need be.
+---@param a accel.Array
+---@param dtype accel.Dtype?
+---@param device string?
+---@return accel.Array
+function array.ready(a, dtype, device)
+  dtype, device = dtype or a.dtype, device or a.device
+  -- The host does any converting, since a card may lack one of the two types.
+  local source <close> = array.to(a, device == "cpu" and "cpu" or a.device)
+  local _, _, contiguous = native.layout(source)
+  local fits = contiguous and source.dtype == dtype
+  local converted <close> = fits and view.alias(source) or array.copy(source, dtype)
+  return array.to(converted, device)
+end
+
+--- An array as it is, or one made from nested tables or a frame.
+---@param value any
+---@param name string what to call it in an error
+---@param dtype accel.Dtype? for tables
+---@return accel.Array
+function array.from(value, name, dtype)
+  if native.is_array(value) then return view.alias(value) end
+  local metatable = type(value) == "table" and getmetatable(value)
+  if type(metatable) == "table" and metatable.__array then return metatable.__array(value) end
+  if type(value) ~= "table" or text.show(value) == "accel.none" then
+    failure.raise("%s must be an array or a table, got %s", name, text.show(value))
+  end
+  return (native.from_table(value, name, dtype))
+end
+
+---@param a accel.Array
+---@return table
+function array.totable(a)
+  local on_host <close> = array.to(a, "cpu")
+  return native.to_table(on_host)
+end
+
+--- Writes a number, table or array, broadcast, into `a`.
+---@param a accel.Array
+---@param values any
+function array.assign(a, values)
+  local is_scalar = type(values) == "number" or type(values) == "boolean"
+  local given <close> = array.from(is_scalar and { values } or values, "values", a.dtype)
+  local overlaps = native.storage(given) == native.storage(a)
+  local source <close> = overlaps and array.copy(given) or array.ready(given, a.dtype, a.device)
+  local spread <close> = view.broadcast(source, a.shape)
+  ops.copy(a, spread)
+end
+
+---@param shape integer[]
+---@param value number|boolean
+---@param dtype accel.Dtype
+---@param device string
+---@return accel.Array
+function array.full(shape, value, dtype, device)
+  local a = native.empty(shape, dtype, device)
+  array.assign(a, value)
+  return a
+end
+
+--- A view where the elements are contiguous, and otherwise a copy.
+---@param a accel.Array
+---@param shape integer[] of the same size
+---@return accel.Array
+function array.reshape(a, shape)
+  local contiguous <close> = array.ready(a)
+  return view.reshape(contiguous, shape)
+end
+
+--- Rows by indices that are known to be in range.
+---@param a accel.Array
+---@param indices accel.Array an i64 vector on the same device
+---@return accel.Array
+function array.take(a, indices)
+  local shape, width = a.shape, 1
+  for axis = 2, #shape do width = width * shape[axis] end
+  local flat <close> = array.reshape(a, { #a, width })
+  local rows <close> = ops.take(flat, indices)
+  shape[1] = #indices
+  return view.reshape(rows, shape)
+end
+
+--- The floating type in which values of this type are worked on.
+---@param dtype accel.Dtype
+---@return accel.Dtype
+function array.real_type(dtype)
+  return dtype == "f32" and "f32" or "f64"
+end
+
+---@param dtype accel.Dtype
+---@return boolean
+function array.is_real(dtype)
+  return dtype == "f32" or dtype == "f64"
+end
+
+return array

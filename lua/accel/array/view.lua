@@ -1,0 +1,126 @@
+--- Views: new shapes over the same elements, with nothing copied.
+local failure = require "accel.util.failure"
+local native = require "accel.native"
+local text = require "accel.util.text"
+
+local view = {}
+
+--- Another handle on the same elements, which can be closed without closing the first.
+---@param a accel.Array
+---@return accel.Array
+function view.alias(a)
+  local offset, strides = native.layout(a)
+  return native.view(a, offset, a.shape, strides)
+end
+
+---@param value any
+---@param length integer
+---@param axis integer
+---@return integer
+local function position(value, length, axis)
+  local index = type(value) == "number" and math.tointeger(value)
+  if not index then
+    failure.raise("axis %d takes an integer or {first, last, step}, got %s", axis, text.show(value))
+  end
+  ---@cast index integer
+  return index < 0 and index + length + 1 or index
+end
+
+---@param range table
+---@param length integer
+---@param axis integer
+---@return integer first, integer count, integer step
+local function read_range(range, length, axis)
+  for key in pairs(range) do
+    if key ~= 1 and key ~= 2 and key ~= 3 then
+      failure.raise("axis %d takes {first, last, step}; take picks by a list of indices", axis)
+    end
+  end
+  local step = range[3] == nil and 1 or type(range[3]) == "number" and math.tointeger(range[3])
+  if not step or step == 0 then
+    failure.raise("the step of axis %d must be an integer other than 0", axis)
+  end
+  ---@cast step integer
+  local first = position(range[1] or (step > 0 and 1 or -1), length, axis)
+  local last = position(range[2] or (step > 0 and -1 or 1), length, axis)
+  local low, high = first, last
+  if step < 0 then low, high = last, first end
+  if low < 1 or high > length then
+    failure.raise("%d to %d is outside axis %d, of length %d", first, last, axis, length)
+  end
+  if high < low then return 1, 0, 1 end
+  local count = (last - first) // step + 1
+  return first, count, count > 1 and step or 1
+end
+
+--- Takes a range or one index from each axis. With an index for all, gives that element.
+---@param a accel.Array
+---@param ... integer|integer[]|nil
+---@return any
+function view.slice(a, ...)
+  local offset, strides = native.layout(a)
+  local picks, shape, new_shape, new_strides = table.pack(...), a.shape, {}, {}
+  if picks.n > #shape then
+    failure.raise("got %d ranges for an array of shape %s", picks.n, text.shape(shape))
+  end
+  for axis, length in ipairs(shape) do
+    local pick = picks[axis] == nil and {} or picks[axis]
+    local first, count, step
+    if type(pick) == "table" then
+      first, count, step = read_range(pick, length, axis)
+      new_shape[#new_shape + 1], new_strides[#new_strides + 1] = count, strides[axis] * step
+    else
+      first = position(pick, length, axis)
+      if first < 1 or first > length then
+        failure.raise("index %d is outside axis %d, of length %d", pick, axis, length)
+      end
+    end
+    offset = offset + (first - 1) * strides[axis]
+  end
+  if #new_shape > 0 then return native.view(a, offset, new_shape, new_strides) end
+  local element <close> = native.view(a, offset, { 1 }, { 1 })
+  local on_host <close> = native.copy_to(element, "cpu")
+  return on_host[1]
+end
+
+--- Reverses the axes.
+---@param a accel.Array
+---@return accel.Array
+function view.transpose(a)
+  local offset, strides = native.layout(a)
+  local shape, new_shape, new_strides = a.shape, {}, {}
+  for axis = 1, #shape do
+    new_shape[axis], new_strides[axis] = shape[#shape + 1 - axis], strides[#shape + 1 - axis]
+  end
+  return native.view(a, offset, new_shape, new_strides)
+end
+
+--- Lays a shape of the same size over a contiguous array.
+---@param a accel.Array
+---@param shape integer[]
+---@return accel.Array
+function view.reshape(a, shape)
+  local strides, stride = {}, 1
+  for axis = #shape, 1, -1 do strides[axis], stride = stride, stride * shape[axis] end
+  return native.view(a, (native.layout(a)), shape, strides)
+end
+
+--- Repeats axes of length 1, and adds leading ones, to reach `shape`. Not for writing to.
+---@param a accel.Array
+---@param shape integer[]
+---@return accel.Array
+function view.broadcast(a, shape)
+  local offset, strides = native.layout(a)
+  local own, new_strides = a.shape, {}
+  for axis = #shape, math.min(1, #shape - #own + 1), -1 do
+    local own_axis = axis - #shape + #own
+    local length = own[own_axis] or 1
+    if length ~= 1 and length ~= shape[axis] then
+      failure.raise("shape %s does not broadcast to %s", text.shape(own), text.shape(shape))
+    end
+    if axis >= 1 then new_strides[axis] = length == 1 and 0 or strides[own_axis] end
+  end
+  return native.view(a, offset, shape, new_strides)
+end
+
+return view

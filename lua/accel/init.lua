@@ -1,0 +1,59 @@
+--- accel: numerical computing for Lua 5.4, on the CPU and the GPU.
+local constructors = require "accel.array.constructors"
+local devices = require "accel.devices"
+local failure = require "accel.util.failure"
+local install = require "accel.install"
+local native = require "accel.native"
+require "accel.array.methods"
+
+local public = failure.public
+
+---@class accel
+---@field learn accel.Learn
+---@field random accel.Random
+local accel = {
+  version = native.version,
+  none = require "accel.util.none",
+
+  array = public("accel.array", constructors.array),
+  full = public("accel.full", constructors.full),
+  ones = public("accel.ones", constructors.ones),
+  zeros = public("accel.zeros", constructors.zeros),
+  is_array = native.is_array,
+
+  devices = public("accel.devices", devices.list),
+  get_threads = devices.get_threads,
+  set_threads = public("accel.set_threads", devices.set_threads),
+
+  enabled = install.enabled,
+  uninstall = install.uninstall,
+}
+
+---@type fun(options: accel.InstallOptions?): accel
+accel.install = public("accel.install", function(options)
+  install.install(options)
+  return accel
+end)
+
+--- A public function whose module loads at its first call, which keeps install() quick.
+---@param name string
+---@param module string
+---@param field string
+---@return function
+local function deferred(name, module, field)
+  return public("accel." .. name, function(...) return require(module)[field](...) end)
+end
+
+accel.frame = deferred("frame", "accel.frame", "new")
+accel.read_csv = deferred("read_csv", "accel.io.csv", "read")
+accel.read_npy = deferred("read_npy", "accel.io.npy", "read")
+
+local submodules = { learn = true, random = true }
+
+return setmetatable(accel, {
+  __index = function(_, name)
+    if not submodules[name] then return nil end
+    accel[name] = require("accel." .. name)
+    return accel[name]
+  end,
+})

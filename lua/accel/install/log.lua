@@ -1,0 +1,49 @@
+--- The log: lines on standard error, or to the host's own function.
+local native = require "accel.native"
+
+local log = {}
+
+---@alias accel.LogLevel "error"|"warn"|"info"|"debug"
+---@alias accel.LogSink fun(level: accel.LogLevel, message: string)
+
+log.LEVELS = { "error", "warn", "info", "debug" }
+
+--- Lets a hot path skip building a message that nobody will see.
+---@type table<accel.LogLevel, boolean>
+log.enabled = { error = true, warn = true }
+
+---@type accel.LogSink
+local function to_stderr(level, message)
+  io.stderr:write("[accel] " .. (level == "debug" and "  " or "") .. message .. "\n")
+end
+
+local sink = to_stderr
+
+---@param level accel.LogLevel
+---@return fun(format: string, ...: any)
+local function writer(level)
+  return function(format, ...)
+    if log.enabled[level] then sink(level, format:format(...)) end
+  end
+end
+
+log.warn, log.info, log.debug = writer "warn", writer "info", writer "debug"
+
+---@param lines string
+local function write_trace(lines)
+  for line in lines:gmatch "[^\n]+" do log.debug("%s", line) end
+end
+
+---@param level accel.LogLevel
+---@param new_sink accel.LogSink?
+function log.configure(level, new_sink)
+  local reached = true
+  for _, name in ipairs(log.LEVELS) do
+    log.enabled[name] = reached
+    reached = reached and name ~= level
+  end
+  sink = new_sink or to_stderr
+  native.set_trace(log.enabled.debug and write_trace or nil)
+end
+
+return log

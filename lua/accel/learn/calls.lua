@@ -1,0 +1,171 @@
+--- What happens round an estimator's own code in `fit` and in a fitted model's methods: options,
+--- input, placement, and bringing the results back to where the input was.
+local array = require "accel.array"
+local failure = require "accel.util.failure"
+local generator = require "accel.random.generator"
+local input = require "accel.learn.input"
+local is = require "accel.util.constraints"
+local log = require "accel.install.log"
+local native = require "accel.native"
+local none = require "accel.util.none"
+local options = require "accel.util.options"
+local placement = require "accel.install.placement"
+local residence = require "accel.learn.residence"
+local text = require "accel.util.text"
+
+local calls = {}
+
+local device_option = { device = { is.device } }
+
+--- The parameters as they are now, checked again, since a user may have assigned to them.
+---@param definition accel.EstimatorDefinition
+---@param model table
+---@return table<string, any>
+function calls.parameters(definition, model)
+  local current = {}
+  for name in pairs(definition.parameters) do current[name] = model[name] end
+  return options.read(definition.parameters, current)
+end
+
+---@param parameters table
+---@param call_options table
+---@return string?
+local function device_asked_for(parameters, call_options)
+  return call_options.device or parameters.device ~= none and parameters.device or nil
+end
+
+--- Brings a result to `home`, its floats as `dtype`. What is not an array is left as it is.
+---@param value any
+---@param dtype accel.Dtype
+---@param home string
+---@return any
+local function deliver(value, dtype, home)
+  if not native.is_array(value) then return value end
+  return array.ready(value, array.is_real(value.dtype) and dtype or nil, home)
+end
+
+---@param name string
+---@return boolean
+local function is_fitted_field(name)
+  return type(name) == "string" and (name:sub(-1) == "_" or name:sub(1, 1) == "_")
+end
+
+--- Only a fit that has succeeded gets here, so one that fails leaves the model as it was.
+---@param model table
+---@param fitted table
+local function replace_fit(model, fitted)
+  for name in pairs(model) do
+    if is_fitted_field(name) then model[name] = nil end
+  end
+  for name, value in pairs(fitted) do model[name] = value end
+end
+
+---@param definition accel.EstimatorDefinition
+---@param model table
+---@param data any
+---@param given table?
+function calls.fit(definition, model, data, given)
+  local started, fit, name = native.now(), definition.fit, definition.name .. ":fit"
+  local parameters = calls.parameters(definition, model)
+  local call_options = options.read(options.merge(device_option, fit.options), given)
+  local samples <close>, feature_names = input.samples(data, "X")
+  local dtype, home = array.real_type(samples.dtype), samples.device
+  local seed = parameters.random_state and generator.seed_of(parameters.random_state)
+  local fitted, warning = placement.run({
+    name = name,
+    shape = samples.shape,
+    dtype = dtype,
+    work = fit.work(parameters, #samples + 0.0, samples.shape[2]),
+    device = device_asked_for(parameters, call_options),
+    home = home,
+    started = started,
+  }, function(device)
+    local X <close> = input.points(samples, "X", dtype, device, true)
+    local weights <close> = input.weights(call_options.sample_weight, X)
+    local found, concern = fit.run(parameters, X, { weights = weights, rng = seed and generator.new(seed) })
+    local delivered = {}
+    for field, value in pairs(found) do delivered[field] = deliver(value, dtype, home) end
+    for _, field in ipairs(definition.state) do residence.remember(delivered[field], found[field]) end
+    return delivered, concern
+  end)
+  fitted._dtype, fitted.n_features_in_, fitted.feature_names_in_ = dtype, samples.shape[2], feature_names
+  replace_fit(model, fitted)
+  if warning then log.warn("%s: %s", name, warning) end
+end
+
+--- The model as a method sees it: its parameters, and its fit with the state on `device`.
+---@param definition accel.EstimatorDefinition
+---@param model table
+---@param parameters table
+---@param device string
+---@return table
+local function model_on(definition, model, parameters, device)
+  local placed = setmetatable({}, {
+    __index = function(_, name)
+      if parameters[name] == nil then return model[name] end
+      return parameters[name]
+    end,
+  })
+  for _, field in ipairs(definition.state) do
+    if not native.is_array(model[field]) then
+      failure.raise("%s must be an array, got %s", field, text.show(model[field]))
+    end
+    placed[field] = residence.on(model[field], device)
+  end
+  return placed
+end
+
+---@param model table
+function calls.check_fitted(model)
+  if not model.n_features_in_ then failure.raise "the model is not fitted; call fit first" end
+end
+
+---@param model table
+---@param method accel.EstimatorMethod
+---@param data any
+---@return accel.Array?
+local function read_samples(model, method, data)
+  if method.optional_input and (data == nil or data == none) then return nil end
+  local samples = input.samples(data, "X", model.feature_names_in_)
+  if samples.shape[2] ~= model.n_features_in_ then
+    failure.raise("X has %s, but the model was fitted on %d", text.count(samples.shape[2], "column"),
+      model.n_features_in_)
+  end
+  return samples
+end
+
+--- The work is done in the type of the fit; floats come back in the type of the input.
+---@param definition accel.EstimatorDefinition
+---@param name string
+---@param model table
+---@param data any
+---@param given table?
+---@return any ...
+function calls.method(definition, name, model, data, given)
+  local started, method = native.now(), definition.methods[name]
+  calls.check_fitted(model)
+  local parameters = calls.parameters(definition, model)
+  local call_options = options.read(options.merge(device_option, method.options), given)
+  local samples <close> = read_samples(model, method, data)
+  local subject = samples or model[definition.state[1]]
+  local dtype, home = array.real_type(subject.dtype), subject.device
+  return placement.run({
+    name = definition.name .. ":" .. name,
+    shape = { #subject, model.n_features_in_ },
+    dtype = model._dtype,
+    work = definition.work_per_row(model) * #subject,
+    device = device_asked_for(parameters, call_options),
+    home = home,
+    started = started,
+  }, function(device)
+    local X <close> = samples and input.points(samples, "X", model._dtype, device)
+    local weights <close> = X and input.weights(call_options.sample_weight, X)
+    local context = setmetatable({ weights = weights }, { __index = call_options })
+    local results = table.pack(method.run(model_on(definition, model, parameters, device), X, context))
+    for i = 1, results.n do results[i] = deliver(results[i], dtype, home) end
+    if method.arrange then return method.arrange(table.unpack(results, 1, results.n)) end
+    return table.unpack(results, 1, results.n)
+  end)
+end
+
+return calls

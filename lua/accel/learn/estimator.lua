@@ -1,0 +1,150 @@
+--- Makes a public estimator class from a definition that holds only the algorithm.
+local array = require "accel.array"
+local calls = require "accel.learn.calls"
+local failure = require "accel.util.failure"
+local input = require "accel.learn.input"
+local is = require "accel.util.constraints"
+local none = require "accel.util.none"
+local options = require "accel.util.options"
+local text = require "accel.util.text"
+
+local estimator = {}
+
+--- `run` gets X checked, contiguous and on the chosen device. It returns the fitted attributes,
+--- named with a trailing underscore (or a leading one if private), and perhaps a warning.
+---@class accel.EstimatorFit
+---@field options accel.Schema?
+---@field work fun(parameters: table, rows: number, columns: integer): number
+---@field run fun(parameters: table, X: accel.Array, context: accel.FitContext): table, string?
+
+---@class accel.FitContext
+---@field weights accel.Array?
+---@field rng accel.Generator if the estimator has a `random_state`
+
+--- `run` also gets the call's options, with `weights`. `arrange` regroups the delivered results.
+---@class accel.EstimatorMethod
+---@field options accel.Schema?
+---@field takes_target boolean? called as method(X, y, options)
+---@field optional_input boolean?
+---@field run fun(model: table, X: accel.Array, context: table): ...
+---@field arrange (fun(...): ...)?
+
+---@class accel.EstimatorDefinition
+---@field name string
+---@field parameters accel.Schema
+---@field fit accel.EstimatorFit
+---@field state string[] the fitted arrays that methods need on their device
+---@field work_per_row fun(model: table): number
+---@field methods table<string, accel.EstimatorMethod>
+---@field labels string? the attribute that fit_predict returns
+
+--- For the options of a `fit` or a method that takes weights.
+estimator.sample_weight = { is.any_of(is.array_like, is.number { above = 0 }, is.none) }
+
+--- Every definition by name, for the suite that all estimators must pass.
+---@type table<string, accel.EstimatorDefinition>
+estimator.definitions = {}
+
+--- An unsupervised estimator ignores y; but options put in its place would be lost without a word.
+---@param y any
+local function check_ignored_target(y)
+  if text.show(y) == "a table" and #y == 0 and next(y) ~= nil then
+    failure.raise "the options come third, as in (X, nil, options)"
+  end
+end
+
+---@param definition accel.EstimatorDefinition
+---@return table<string, function>
+local function common_methods(definition)
+  local methods = {}
+
+  function methods.fit(model, X, y, given)
+    check_ignored_target(y)
+    calls.fit(definition, model, X, given)
+    return model
+  end
+
+  function methods.get_params(model)
+    return calls.parameters(definition, model)
+  end
+
+  function methods.set_params(model, given)
+    for name, value in pairs(options.given(definition.parameters, given)) do model[name] = value end
+    return model
+  end
+
+  return methods
+end
+
+---@param definition accel.EstimatorDefinition
+---@param methods table<string, function>
+local function add_own_methods(definition, methods)
+  for name, method in pairs(definition.methods) do
+    methods[name] = function(model, X, second, third)
+      if not method.takes_target then return calls.method(definition, name, model, X, second) end
+      check_ignored_target(second)
+      return calls.method(definition, name, model, X, third)
+    end
+  end
+end
+
+---@param definition accel.EstimatorDefinition
+---@param methods table<string, function>
+local function add_derived_methods(definition, methods)
+  if definition.labels then
+    function methods.fit_predict(...)
+      return methods.fit(...)[definition.labels]
+    end
+  end
+  if methods.transform then
+    function methods.fit_transform(model, X, y, given)
+      return methods.transform(methods.fit(model, X, y, given), X, { device = given and given.device })
+    end
+  end
+  if methods.predict then
+    function methods.predict_one(model, row)
+      calls.check_fitted(model)
+      local X <close> = input.one_sample(row, model.feature_names_in_)
+      local on_host <close> = array.to(X, "cpu")
+      return methods.predict(model, on_host, { device = "cpu" })[1]
+    end
+  end
+end
+
+--- As in `KMeans{n_clusters = 3}`, with only what differs from the defaults.
+---@param definition accel.EstimatorDefinition
+---@param model table
+---@return string
+local function describe(definition, model)
+  local shown = {}
+  for _, name in ipairs(text.sorted_keys(definition.parameters)) do
+    if model[name] ~= definition.parameters[name].default then
+      shown[#shown + 1] = name .. " = " .. text.show(model[name])
+    end
+  end
+  return definition.name .. "{" .. table.concat(shown, ", ") .. "}"
+end
+
+--- Every estimator also takes `device`, which is the default for its calls.
+---@param definition accel.EstimatorDefinition
+---@return fun(parameters: table?): table
+function estimator.define(definition)
+  definition.parameters.device = { is.any_of(is.device, is.none), default = none }
+  estimator.definitions[definition.name] = definition
+  local methods = common_methods(definition)
+  add_own_methods(definition, methods)
+  add_derived_methods(definition, methods)
+  local metatable = {
+    __name = definition.name,
+    __index = {},
+    __tostring = function(model) return describe(definition, model) end,
+  }
+  failure.publish_methods(definition.name, methods, metatable.__index, function(value)
+    return getmetatable(value) == metatable
+  end)
+  return failure.public(definition.name, function(given)
+    return setmetatable(options.read(definition.parameters, given), metatable)
+  end)
+end
+
+return estimator

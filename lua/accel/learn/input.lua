@@ -1,0 +1,123 @@
+--- Turns what a user passes to an estimator into checked arrays. Shapes are checked where the data
+--- lies; values are checked on the device that will work on them.
+local array = require "accel.array"
+local failure = require "accel.util.failure"
+local frame = require "accel.frame"
+local native = require "accel.native"
+local text = require "accel.util.text"
+local view = require "accel.array.view"
+
+local input = {}
+
+--- Beyond these sizes, or below their inverses, sums of squares overflow or vanish.
+local LARGEST = { f32 = 1e15, f64 = 1e145 }
+
+---@param value any
+---@return accel.Frame?
+local function as_frame(value)
+  if frame.is(value) then return value end
+  local is_named = text.show(value) == "a table" and #value == 0 and next(value) ~= nil
+  return is_named and frame.new(value) or nil
+end
+
+--- A matrix of samples, and the names of its columns if it came from a frame.
+---@param value any
+---@param name string
+---@param wanted_names string[]? the columns that a frame must supply
+---@return accel.Array
+---@return string[]?
+function input.samples(value, name, wanted_names)
+  local columns = as_frame(value)
+  local X = columns and frame.matrix(columns, wanted_names) or array.from(value, name)
+  if #X == 0 then failure.raise("%s has no rows", name) end
+  if X.ndim == 1 then
+    failure.raise("%s is a flat list, which could be a row or a column; pass a list of rows, "
+      .. "such as {{1, 2}} for one row or {{1}, {2}} for one column", name)
+  end
+  if X.ndim > 2 then failure.raise("%s must be a matrix, got shape %s", name, text.shape(X.shape)) end
+  if X.shape[2] == 0 then failure.raise("%s has no columns", name) end
+  return X, columns and table.move(columns.names, 1, #columns.names, 1, {})
+end
+
+--- One sample, given as a list or as a record, as a matrix of one row.
+---@param value any
+---@param names string[]?
+---@return accel.Array
+function input.one_sample(value, names)
+  if text.show(value) == "a table" and #value == 0 and next(value) ~= nil then
+    if not names then failure.raise "the model was not fitted on named columns, so row must be a list" end
+    local record = value
+    value = {}
+    for i, name in ipairs(names or {}) do
+      value[i] = record[name]
+      if type(value[i]) ~= "number" and type(value[i]) ~= "boolean" then
+        failure.raise("row.%s must be a number, got %s", name, text.show(value[i]))
+      end
+    end
+  end
+  local row <close> = array.from(value, "row")
+  if row.ndim ~= 1 then failure.raise("row must be a flat list, got shape %s", text.shape(row.shape)) end
+  return array.reshape(row, { 1, #row })
+end
+
+---@param name string
+---@param original accel.Array
+---@param position integer
+local function raise_not_finite(name, original, position)
+  local width = original.shape[2] or 1
+  local row, column = (position - 1) // width + 1, (position - 1) % width + 1
+  local value = view.slice(original, table.unpack({ row, column }, 1, original.ndim))
+  local what = value ~= value and "NaN" or math.abs(value) == math.huge and "infinity"
+  local place = ("row %d"):format(row) .. (original.ndim == 2 and ", column " .. column or "")
+  failure.raise("%s has %s at %s", name, what or "a value too large for f32", place)
+end
+
+--- `values` made ready for operations, with their least and greatest.
+---@param values accel.Array
+---@param name string
+---@param dtype accel.Dtype
+---@param device string
+---@return accel.Array, number, number
+local function finite(values, name, dtype, device)
+  local ready = array.ready(values, dtype, device)
+  local first_bad, lowest, highest = native.ops.value_range(ready)
+  if first_bad > 0 then raise_not_finite(name, values, first_bad) end
+  return ready, lowest, highest
+end
+
+--- Points in the space of the samples, ready on `device`. Those that `set_scale` must not all be tiny.
+---@param points accel.Array
+---@param name string
+---@param dtype accel.Dtype
+---@param device string
+---@param set_scale boolean?
+---@return accel.Array
+function input.points(points, name, dtype, device, set_scale)
+  local ready, lowest, highest = finite(points, name, dtype, device)
+  local size = math.max(-lowest, highest)
+  if size > LARGEST[dtype] or (set_scale and size > 0 and size < 1 / LARGEST[dtype]) then
+    failure.raise("the largest value of %s, %s, is too %s to square in %s; rescale it%s", name,
+      text.float("%.3g", size), size > 1 and "large" or "small", dtype,
+      dtype == "f32" and ", or use f64" or "")
+  end
+  return ready
+end
+
+--- The `sample_weight` option, ready beside X; nil if there is none.
+---@param value any
+---@param X accel.Array
+---@return accel.Array?
+function input.weights(value, X)
+  if value == nil or text.show(value) == "accel.none" then return nil end
+  local given <close> = type(value) == "number" and array.full({ #X }, value, "f64", "cpu")
+    or array.from(value, "sample_weight")
+  if given.ndim ~= 1 or #given ~= #X then
+    failure.raise("sample_weight has shape %s, but X has %s", text.shape(given.shape), text.count(#X, "row"))
+  end
+  local weights, lowest, highest = finite(given, "sample_weight", X.dtype, X.device)
+  if lowest < 0 then failure.raise("sample_weight has the negative value %s", text.show(lowest)) end
+  if highest == 0 then failure.raise "sample_weight is all zero" end
+  return weights
+end
+
+return input

@@ -1,0 +1,113 @@
+--- KMeans.
+local array = require "accel.array"
+local estimator = require "accel.learn.estimator"
+local failure = require "accel.util.failure"
+local generator = require "accel.random.generator"
+local input = require "accel.learn.input"
+local is = require "accel.util.constraints"
+local lloyd = require "accel.learn.kmeans.lloyd"
+local native = require "accel.native"
+local none = require "accel.util.none"
+local starts = require "accel.learn.kmeans.starts"
+local text = require "accel.util.text"
+
+local ops = native.ops
+
+--- A later start must beat the best by more than rounding, or the same clustering under other
+--- labels could win on one device and lose on another.
+local CLEAR_GAIN = { f32 = 1e-6, f64 = 1e-12 }
+
+---@param parameters table
+---@return integer
+local function start_count(parameters)
+  if type(parameters.init) ~= "string" then return 1 end
+  if parameters.n_init ~= "auto" then return parameters.n_init end
+  return parameters.init == "random" and 10 or 1
+end
+
+---@param parameters table
+---@param X accel.Array
+---@param context accel.FitContext
+---@return accel.Array
+local function first_centers(parameters, X, context)
+  local k, init = parameters.n_clusters, parameters.init
+  if type(init) == "string" then return starts[init](X, context.weights, k, context.rng) end
+  local given <close> = input.samples(init, "init")
+  if #given ~= k or given.shape[2] ~= X.shape[2] then
+    failure.raise("init has shape %s, but n_clusters and X's columns make %dx%d",
+      text.shape(given.shape), k, X.shape[2])
+  end
+  local ready <close> = input.points(given, "init", X.dtype, X.device)
+  return array.copy(ready)
+end
+
+---@param parameters table
+---@param X accel.Array
+---@param context accel.FitContext
+---@return table fitted
+---@return string? warning
+local function fit(parameters, X, context)
+  local k = parameters.n_clusters
+  if k > #X then failure.raise("n_clusters is %d, but X has only %s", k, text.count(#X, "row")) end
+  local least_shift = parameters.tol > 0 and parameters.tol * lloyd.mean_variance(X) or 0
+  local best
+  for _ = 1, start_count(parameters) do
+    local centers = first_centers(parameters, X, context)
+    local found = lloyd.run(X, context.weights, centers, parameters.max_iter, least_shift)
+    if not best or found.inertia < best.inertia * (1 - CLEAR_GAIN[X.dtype]) then
+      best, found = found, best
+    end
+    if found then native.release(found.labels) end
+  end
+  local warning = best.occupied < k
+    and ("found only %s, fewer than n_clusters (%d); X may have duplicate rows"):format(
+      text.count(best.occupied, "distinct cluster"), k)
+  return {
+    cluster_centers_ = best.centers,
+    labels_ = best.labels,
+    inertia_ = best.inertia,
+    n_iter_ = best.rounds,
+  }, warning or nil
+end
+
+--- Minus the inertia of X, so that more is better.
+---@param model table
+---@param X accel.Array
+---@param context table
+---@return number
+local function score(model, X, context)
+  local costs <close> = native.empty({ #X }, X.dtype, X.device)
+  native.release(ops.kmeans_assign(X, model.cluster_centers_, costs))
+  return -ops.weighted_sum(costs, context.weights)
+end
+
+return estimator.define {
+  name = "KMeans",
+  parameters = {
+    n_clusters = { is.integer(1), default = 8 },
+    init = { is.any_of(is.one_of { "k-means++", "random" }, is.array_like), default = "k-means++" },
+    n_init = { is.any_of(is.one_of { "auto" }, is.integer(1)), default = "auto" },
+    max_iter = { is.integer(1), default = 300 },
+    tol = { is.number { at_least = 0 }, default = 1e-4 },
+    random_state = { generator.random_state, default = none },
+    algorithm = { is.one_of { "lloyd" }, default = "lloyd" },
+  },
+  fit = {
+    options = { sample_weight = estimator.sample_weight },
+    work = function(parameters, rows, columns)
+      local likely_rounds = math.min(parameters.max_iter, 30)
+      return 2 * rows * columns * parameters.n_clusters * likely_rounds * start_count(parameters)
+    end,
+    run = fit,
+  },
+  labels = "labels_",
+  state = { "cluster_centers_" },
+  work_per_row = function(model) return 2.0 * model.n_features_in_ * #model.cluster_centers_ end,
+  methods = {
+    predict = { run = function(model, X) return ops.kmeans_assign(X, model.cluster_centers_) end },
+    transform = {
+      run = function(model, X) return ops.euclidean_distances(X, model.cluster_centers_) end,
+    },
+    score = { takes_target = true, options = { sample_weight = estimator.sample_weight }, run = score },
+  },
+}

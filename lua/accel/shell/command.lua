@@ -1,0 +1,109 @@
+--- The `accel` command, which runs Lua code as lua5.4 would, but under install().
+local accel = require "accel"
+local arguments = require "accel.shell.arguments"
+local devices = require "accel.devices"
+local is = require "accel.util.constraints"
+local native = require "accel.native"
+local text = require "accel.util.text"
+
+local command = {}
+
+local queries = {}
+
+function queries.help()
+  io.write(arguments.USAGE)
+end
+
+function queries.version()
+  print(("accel %s (%s)"):format(accel.version, _VERSION))
+end
+
+function queries.devices()
+  local cpu = native.cpu_settings()
+  for _, device in ipairs(accel.devices()) do
+    local detail = device.kind == "cpu" and (", %s, %s"):format(text.count(cpu.threads, "thread"), cpu.isa)
+    local memory = text.float("%.1f", device.memory / 2 ^ 30)
+    print(("%-10s %s (%s GiB%s)"):format(device.name, device.description, memory, detail or ""))
+  end
+  for _, kind in ipairs(devices.GPU_KINDS) do
+    local found, reason = devices.of_kind(kind)
+    if #found == 0 then io.stderr:write(reason, "\n") end
+  end
+end
+
+--- The message and traceback of an error, without the frames of this file below the script's.
+---@param problem any
+---@return string
+local function explain(problem)
+  local metatable = getmetatable(problem)
+  if type(metatable) == "table" and metatable.__tostring then return tostring(problem) end
+  if type(problem) ~= "string" and type(problem) ~= "number" then
+    problem = ("(error object is a %s value)"):format(type(problem))
+  end
+  local trace = debug.traceback(tostring(problem), 2)
+  return trace:match "^(.*)\n\t%[C%]: in function 'xpcall'" or trace
+end
+
+---@param chunk function?
+---@param problem string? why there is no chunk
+---@param ... any
+---@return boolean
+local function run(chunk, problem, ...)
+  local ok = false
+  if chunk then ok, problem = xpcall(chunk, explain, ...) end
+  if not ok then io.stderr:write("accel: ", problem or "error", "\n") end
+  return ok
+end
+
+---@param step { flag: string, value: string }
+---@return boolean
+local function run_step(step)
+  if step.flag == "-e" then return run(load(step.value, "=(command line)", "t")) end
+  local global, module = step.value:match "^([^=]+)=(.*)$"
+  return run(function() rawset(_G, global or step.value, (require(module or step.value))) end)
+end
+
+---@param words string[]
+---@param position integer
+---@return boolean
+local function run_script(words, position)
+  local path = words[position]
+  local chunk, problem = loadfile(path ~= "-" and path or nil)
+  return run(chunk, problem, table.unpack(words, position + 1))
+end
+
+--- Renumbers `arg` so that the script is at 0.
+---@param words string[]
+---@param script integer
+local function expose_arguments(words, script)
+  local shifted = {}
+  for position, word in pairs(words) do shifted[position - script] = word end
+  rawset(_G, "arg", shifted)
+end
+
+--- Returns the exit status: 1 for an error in the code, and 2 for one in the command line.
+---@param words string[]
+---@return integer
+function command.main(words)
+  local line, problem = arguments.parse(words)
+  local device = line and line.install.device
+  if device and not is.device.accept(device) then
+    line, problem = nil, ("--device must be %s, got %s"):format(is.device.expected, text.show(device))
+  end
+  if not line then
+    io.stderr:write("accel: ", problem or "error", "\n", arguments.USAGE)
+    return 2
+  end
+  if line.query then
+    queries[line.query]()
+    return 0
+  end
+  accel.install(line.install)
+  expose_arguments(words, line.script or 0)
+  for _, step in ipairs(line.steps) do
+    if not run_step(step) then return 1 end
+  end
+  return (not line.script or run_script(words, line.script)) and 0 or 1
+end
+
+return command

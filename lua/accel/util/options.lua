@@ -1,0 +1,70 @@
+--- Checks arguments and option tables against constraints.
+local failure = require "accel.util.failure"
+local text = require "accel.util.text"
+
+local options = {}
+
+---@class accel.Option
+---@field [1] accel.Constraint
+---@field default any
+
+---@alias accel.Schema table<string, accel.Option>
+
+--- Returns the value in its usual form, or raises.
+---@param name string
+---@param constraint accel.Constraint
+---@param value any
+---@return any
+function options.check(name, constraint, value)
+  local accepted = constraint.accept(value)
+  if accepted == nil then
+    failure.raise("%s must be %s, got %s", name, constraint.expected, text.show(value))
+  end
+  return accepted
+end
+
+--- A new table of the given options, without defaults.
+---@param schema accel.Schema
+---@param given any
+---@return table<string, any>
+function options.given(schema, given)
+  local values = {}
+  if given == nil then return values end
+  if type(given) ~= "table" or rawget(given, 1) ~= nil or text.show(given) ~= "a table" then
+    local found = text.show(given) == "a table" and "a list" or text.show(given)
+    failure.raise("options must be a table of named values, got %s", found)
+  end
+  for name, value in pairs(given) do
+    if not schema[name] then
+      local hint = text.suggestion(tostring(name), text.sorted_keys(schema))
+      failure.raise("unknown option %s%s", text.show(name), hint)
+    end
+    values[name] = options.check(name, schema[name][1], value)
+  end
+  return values
+end
+
+--- A new table of every option, with defaults for those not given.
+---@param schema accel.Schema
+---@param given any
+---@return table<string, any>
+function options.read(schema, given)
+  local values = options.given(schema, given)
+  for name, option in pairs(schema) do
+    if values[name] == nil then values[name] = option.default end
+  end
+  return values
+end
+
+--- One schema with the options of all.
+---@param ... accel.Schema
+---@return accel.Schema
+function options.merge(...)
+  local merged = {}
+  for _, schema in ipairs { ... } do
+    for name, option in pairs(schema) do merged[name] = option end
+  end
+  return merged
+end
+
+return options
