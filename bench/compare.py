@@ -1,0 +1,141 @@
+"""Runs accel and its peers on the same data, checks the answers and prints the ratios.
+
+Exits with 1 if an answer of accel's is wrong. A missed target is shown, but is no error.
+"""
+
+import argparse
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from peers import CPU_PEERS, GPU_PEERS
+from workloads import WORKLOADS, Arrays
+
+HERE = Path(__file__).resolve().parent
+MATRIX_TARGET = 200
+
+# These two slow down a current NumPy, whose own OpenBLAS knows the CPU.
+ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+}
+
+
+@dataclass
+class Row:
+    workload: str
+    peer: str
+    peer_seconds: float
+    seconds: float
+    target: float
+    flaw: str | None
+    is_reference: bool  # the peer that accel's answer must agree with
+
+    def __str__(self) -> str:
+        ratio = self.peer_seconds / self.seconds
+        verdict = "met" if ratio >= self.target else "MISSED"
+        return (
+            f"| {self.workload} | {self.peer} | {self.peer_seconds:.4f} | {self.seconds:.4f} "
+            f"| {ratio:.2f}x | {self.target:g}x, {verdict} | {self.flaw or 'same'} |"
+        )
+
+
+def numbers_printed_by(*command: object, **variables: str) -> list[float]:
+    words = [str(word) for word in command]
+    output = subprocess.check_output(words, env=ENVIRONMENT | variables, text=True)
+    return [float(word) for word in output.splitlines()[-1].split()]
+
+
+def read_our_answer(folder: Path) -> Arrays:
+    values = np.loadtxt(folder / "accel.txt", ndmin=2)
+    return {"centers": values, "indices": values.astype(np.int64) - 1}
+
+
+def peers_for(device: str) -> list[str]:
+    candidates = GPU_PEERS if device.startswith("cuda") else CPU_PEERS
+    found = [name for name, peer in candidates.items() if importlib.util.find_spec(peer.module)]
+    for name in candidates.keys() - found:
+        print(f"{name} is not installed, and is left out", file=sys.stderr)
+    if not found:
+        sys.exit("there is no peer to compare with")
+    return found
+
+
+def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[Row]:
+    workload, peers = WORKLOADS[name], options.peers or peers_for(options.device)
+    x = workload.make(options.scale)
+    label = name + (", data on the device" if resident else "")
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        np.save(folder / "x.npy", x)
+        common = [name, folder, options.repeats] + (["resident"] if resident else [])
+        commands = {peer: [sys.executable, HERE / "peers.py", peer] for peer in peers}
+        commands["accel"] = [options.lua, HERE / "ours.lua", options.device]
+        best = dict.fromkeys(commands, float("inf"))
+        for _ in range(options.rounds):  # taking turns spreads the machine's moods evenly
+            for who, command in commands.items():
+                best[who] = min(best[who], numbers_printed_by(*command, *common)[0])
+        for peer in peers:
+            flaw = workload.flaw(x, read_our_answer(folder), dict(np.load(folder / f"{peer}.npz")))
+            target = workload.target if peer in workload.target_peers else 1
+            yield Row(label, peer, best[peer], best["accel"], target, flaw, peer == peers[0])
+
+
+def compare_lua_matrix(options: argparse.Namespace) -> Iterator[Row]:
+    library = os.environ.get("ACCEL_TEST_LUA_MATRIX")
+    if not library:
+        print("lua-matrix is left out: set ACCEL_TEST_LUA_MATRIX to its checkout", file=sys.stderr)
+        return
+    path = f"{library}/lua/?.lua;{os.environ.get('LUA_PATH_5_4', ';')}"
+    script = [HERE / "lua_matrix.lua", 400, options.repeats]
+    plain = numbers_printed_by(options.lua, *script, LUA_PATH_5_4=path)
+    ours = numbers_printed_by(options.lua, "-l", "accel.auto", *script, LUA_PATH_5_4=path)
+    flaw = "the product differs" if abs(ours[1] / plain[1] - 1) > 1e-12 else None
+    yield Row("lua-matrix", "plain Lua", plain[0], ours[0], MATRIX_TARGET, flaw, True)
+
+
+def read_options() -> argparse.Namespace:
+    names = [*WORKLOADS, "lua-matrix"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workloads", nargs="*", default=names, help=", ".join(names))
+    parser.add_argument("--device", default="cpu", help="on cuda the peers are PyTorch and CuPy")
+    parser.add_argument("--peers", nargs="+", choices=[*CPU_PEERS, *GPU_PEERS])
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
+    parser.add_argument("--rounds", type=int, default=2, help="turns that each library takes")
+    parser.add_argument("--repeats", type=int, default=3, help="timings in a turn")
+    parser.add_argument("--lua", default="lua5.4")
+    options = parser.parse_args()
+    for unknown in set(options.workloads) - set(names):
+        parser.error(f"no workload is named {unknown}")
+    return options
+
+
+def all_rows(options: argparse.Namespace) -> Iterator[Row]:
+    for name in options.workloads:
+        if name == "lua-matrix":
+            yield from compare_lua_matrix(options)
+            continue
+        yield from compare(name, options, resident=False)
+        if options.device != "cpu":
+            yield from compare(name, options, resident=True)
+
+
+def main() -> int:
+    options, wrong = read_options(), False
+    print(f"| Workload | Peer | Peer, s | accel on {options.device}, s | Ratio | Target | Answer |")
+    print("|---|---|---|---|---|---|---|", flush=True)
+    for row in all_rows(options):
+        print(row, flush=True)
+        wrong |= row.is_reference and row.flaw is not None
+    return int(wrong)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
