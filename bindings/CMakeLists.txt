@@ -4,3 +4,4 @@ accel_sees(native core math ops)
 target_include_directories(native SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_compile_definitions(native PRIVATE ACCEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(native PRIVATE accel_static)
+target_compile_options(native PRIVATE -fno-plt) # converting a table is all calls into Lua

@@ -5,6 +5,9 @@
 #include <limits.h>
 #include <stdio.h>
 
+// Values read are left on the stack and dropped this many at a time.
+enum { STACK_BATCH = 64 };
+
 typedef struct {
   const char *name; // of the argument, for messages
   int axes;
@@ -44,6 +47,36 @@ static void measure(lua_State *L, table_reader *reader) {
   if (reader->axes == 0) raise_at(L, reader, 0, "must be a table or an array");
 }
 
+// The common case, with as few calls into Lua as can be: stores leading elements that are plain
+// numbers, and returns how many those were.
+static int64_t read_plain_numbers(lua_State *L, table_reader *reader, int64_t length) {
+  int list = lua_gettop(L);
+  int64_t count = 0, integers = 0;
+  for (; count < length && lua_rawgeti(L, list, count + 1) == LUA_TNUMBER; count++) {
+    double value = lua_tonumber(L, -1);
+    bool may_be_integer = !(fabs(value) < 0x1p52) || (double)(int64_t)value == value;
+    integers += may_be_integer && lua_isinteger(L, -1);
+    store_real(reader->data, reader->dtype, reader->stored + count, value);
+    if (count % STACK_BATCH == STACK_BATCH - 1) lua_settop(L, list);
+  }
+  lua_settop(L, list);
+  reader->stored += count;
+  reader->integers += integers;
+  return count;
+}
+
+static void read_elements(lua_State *L, table_reader *reader, int64_t length) {
+  bool plain = element_is_real(reader->dtype) && lua_istable(L, -1);
+  for (int64_t i = plain ? read_plain_numbers(L, reader, length) : 0; i < length; i++) {
+    reader->path[reader->axes - 1] = i + 1;
+    reader->booleans += lua_geti(L, -1, i + 1) == LUA_TBOOLEAN;
+    reader->integers += lua_isinteger(L, -1);
+    const char *problem = store_element(L, reader->data, reader->dtype, reader->stored++);
+    if (problem) raise_at(L, reader, reader->axes, problem);
+    lua_pop(L, 1);
+  }
+}
+
 static void read_list(lua_State *L, table_reader *reader, int depth) { // NOLINT(misc-no-recursion)
   if (!top_is_list(L))
     raise_at(L, reader, depth, lua_isnil(L, -1) ? "is missing" : "is not a list");
@@ -52,17 +85,11 @@ static void read_list(lua_State *L, table_reader *reader, int depth) { // NOLINT
     raise_at(L, reader, depth,
              lua_pushfstring(L, "has length %I, but the first has length %I", length,
                              (lua_Integer)reader->shape[depth]));
-  for (int64_t i = 1; i <= length; i++) {
+  if (depth + 1 == reader->axes) read_elements(L, reader, length);
+  for (int64_t i = 1; i <= length && depth + 1 < reader->axes; i++) {
     reader->path[depth] = i;
-    int type = lua_geti(L, -1, i);
-    if (depth + 1 < reader->axes) {
-      read_list(L, reader, depth + 1);
-    } else {
-      const char *problem = store_element(L, reader->data, reader->dtype, reader->stored++);
-      if (problem) raise_at(L, reader, depth + 1, problem);
-      reader->integers += lua_isinteger(L, -1);
-      reader->booleans += type == LUA_TBOOLEAN;
-    }
+    lua_geti(L, -1, i);
+    read_list(L, reader, depth + 1);
     lua_pop(L, 1);
   }
 }
@@ -70,7 +97,7 @@ static void read_list(lua_State *L, table_reader *reader, int depth) { // NOLINT
 static int from_table(lua_State *L) {
   table_reader reader = {.name = luaL_checkstring(L, 2)};
   lua_settop(L, 3);
-  luaL_checkstack(L, ACCEL_MAX_AXES + 8, NULL);
+  luaL_checkstack(L, ACCEL_MAX_AXES + STACK_BATCH + 8, NULL);
   lua_pushvalue(L, 1);
   measure(L, &reader);
   bool flags = lua_isboolean(L, -1);
@@ -96,6 +123,8 @@ static void push_list(lua_State *L, const accel_array *array, int depth, int64_t
     int64_t at = first + i * array->strides[depth];
     if (depth + 1 < array->axes)
       push_list(L, array, depth + 1, at);
+    else if (array->dtype == ACCEL_F64)
+      lua_pushnumber(L, ((const double *)data)[at]);
     else
       push_element(L, data, array->dtype, at);
     lua_rawseti(L, -2, i + 1);

@@ -46,6 +46,10 @@ ALWAYS_INLINE void vstore(real *to, vreal value) {
   memcpy(to, &value, sizeof value);
 }
 
+ALWAYS_INLINE void vstore_int(lane_int *to, vint value) {
+  memcpy(to, &value, sizeof value);
+}
+
 ALWAYS_INLINE vaccum vload_accum(const accum *from) {
   vaccum value;
   memcpy(&value, from, sizeof value);

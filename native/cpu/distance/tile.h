@@ -111,6 +111,16 @@ ALWAYS_INLINE tile tile_estimates(const panel_column *panel, const real *packed,
   return sums;
 }
 
+// For each of the panel's rows, the least of its estimates in the tile.
+ALWAYS_INLINE panel_column tile_least(const tile *sums) {
+  panel_column least = sums->row[0];
+  UNROLLED for (int r = 1; r < TILE_ROWS; r++) {
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) least.part[v] =
+        vmin(least.part[v], sums->row[r].part[v]);
+  }
+  return least;
+}
+
 // The folded differences between the panel's rows, packed with no origin, and one other row.
 ALWAYS_INLINE panel_column fold_panel(int fold, const panel_column *panel, const real *row, i64 d) {
   panel_column totals = {{{0}}};

@@ -3,54 +3,63 @@
 #include "cpu/kmeans/nearest.h"
 #include "math/weights.h"
 
-// A chunk's totals are worth keeping apart only if it has this many rows for each cluster.
-enum { ROWS_PER_CLUSTER = 32 };
+// Offsets are summed in the element type for a batch of rows, which is short enough to lose nothing
+// that matters, and then carried into f64. Both sizes keep that carrying a small part of the work.
+enum { BATCH_ROWS_PER_CLUSTER = 16, LEAST_BATCH_ROWS = 512, BATCHES_PER_CHUNK = 8 };
 
 typedef struct {
   center_set set;
   const real *x, *weights;
   i64 *labels;
   real *costs;
-  accum *partials; // per chunk: k rows of d offsets and a mass, then a count of changes
+  accum *partials; // per chunk: k * d offsets, k masses, then a count of changed labels
   i64 partial_size;
 } pass_job;
 
-ALWAYS_INLINE void add_offset(accum *restrict totals, const real *row, const real *center, i64 d,
-                              accum weight) {
+static i64 batch_rows(i64 k) {
+  return accel_round_up(accel_max(BATCH_ROWS_PER_CLUSTER * k, LEAST_BATCH_ROWS), PANEL_ROWS);
+}
+
+ALWAYS_INLINE void add_offset(real *restrict sums, const real *row, const real *center, i64 d,
+                              real weight) {
   i64 f = 0;
-  for (; f + WIDE_LANES <= d; f += WIDE_LANES) {
-    vaccum offset = vload_widened(row + f) - vload_widened(center + f);
-    vstore_accum(totals + f, vload_accum(totals + f) + weight * offset);
+  for (; f + 2 * LANES <= d; f += 2 * LANES) {
+    vreal first = vload(row + f) - vload(center + f);
+    vreal second = vload(row + f + LANES) - vload(center + f + LANES);
+    vstore(sums + f, vload(sums + f) + weight * first);
+    vstore(sums + f + LANES, vload(sums + f + LANES) + weight * second);
   }
-  for (; f < d; f++) totals[f] += weight * ((accum)row[f] - center[f]);
-  totals[d] += weight;
+  for (; f < d; f++) sums[f] += weight * (row[f] - center[f]);
 }
 
-static void pass_chunk(const void *data, accel_chunk chunk) {
-  const pass_job job = *(const pass_job *)data;
+// Returns how many labels changed, if there were `old` ones.
+static i64 label_rows(const pass_job job, accel_chunk chunk, i64 begin, i64 end, bool old) {
   i64 d = job.set.d, changes = 0;
-  accum *totals = job.partials ? job.partials + chunk.index * job.partial_size : NULL;
-  if (totals) memset(totals, 0, (size_t)job.partial_size * sizeof(accum));
-  for (i64 first = chunk.begin; first < chunk.end; first += PANEL_ROWS) {
-    i64 nearest[PANEL_ROWS], end = accel_min(first + PANEL_ROWS, chunk.end);
-    if ((first - chunk.begin) % (64 * PANEL_ROWS) == 0 && accel_interrupted()) return;
+  for (i64 first = begin; first < end; first += PANEL_ROWS) {
+    i64 nearest[PANEL_ROWS], rows = accel_min(PANEL_ROWS, end - first);
     find_nearest(&job.set, job.x + first * d, chunk.end - first, chunk.scratch, nearest);
-    for (i64 i = first; i < end; i++) {
-      i64 c = nearest[i - first];
-      const real *row = job.x + i * d, *center = job.set.centers + c * d;
-      if (totals) {
-        changes += job.labels[i] != c + 1;
-        add_offset(totals + c * (d + 1), row, center, d, weight_of(job.weights, i));
-      }
-      if (job.costs) job.costs[i] = (real)squared_distance(row, center, d);
-      job.labels[i] = c + 1;
-    }
+    for (i64 i = 0; i < rows && old; i++) changes += job.labels[first + i] != nearest[i] + 1;
+    for (i64 i = 0; i < rows; i++) job.labels[first + i] = nearest[i] + 1;
+    for (i64 i = first; i < first + rows && job.costs; i++)
+      job.costs[i] =
+          (real)squared_distance(job.x + i * d, job.set.centers + nearest[i - first] * d, d);
   }
-  if (totals) totals[job.partial_size - 1] = (accum)changes;
+  return changes;
 }
 
-static i64 least_chunk_rows(i64 k, i64 d) {
-  return 16 * rows_per_chunk(k * d + 64);
+// Kept apart from the labelling, so that each has the first-level cache to itself.
+static void add_rows(const pass_job job, i64 begin, i64 end, real *restrict sums,
+                     accum *restrict masses) {
+  for (i64 i = begin, d = job.set.d; i < end; i++) {
+    i64 c = job.labels[i] - 1;
+    real weight = job.weights ? job.weights[i] : 1;
+    masses[c] += weight;
+    add_offset(sums + c * d, job.x + i * d, job.set.centers + c * d, d, weight);
+  }
+}
+
+static void assign_chunk(const void *job, accel_chunk chunk) {
+  label_rows(*(const pass_job *)job, chunk, chunk.begin, chunk.end, false);
 }
 
 CPU_OP(kmeans_assign) {
@@ -59,22 +68,36 @@ CPU_OP(kmeans_assign) {
                   .costs = accel_array_data(args->costs)};
   ACCEL_SCOPED_ARRAY(storage);
   ACCEL_TRY(prepare_centers(args->centers, &storage, &job.set));
-  i64 rows = accel_round_up(least_chunk_rows(args->k, args->d), PANEL_ROWS);
-  return accel_parallel_for(args->n, rows, nearest_scratch_bytes(&job.set), pass_chunk, &job);
+  i64 rows = accel_round_up(16 * rows_per_chunk(args->k * args->d + 64), PANEL_ROWS);
+  return accel_parallel_for(args->n, rows, nearest_scratch_bytes(&job.set), assign_chunk, &job);
+}
+
+static void accumulate_chunk(const void *data, accel_chunk chunk) {
+  const pass_job *job = data;
+  i64 cells = job->set.k * job->set.d, rows = batch_rows(job->set.k), changes = 0;
+  real *sums = (real *)((char *)chunk.scratch + nearest_scratch_bytes(&job->set));
+  accum *totals = job->partials + chunk.index * job->partial_size;
+  memset(totals, 0, (size_t)job->partial_size * sizeof(accum));
+  for (i64 begin = chunk.begin; begin < chunk.end && !accel_interrupted(); begin += rows) {
+    memset(sums, 0, (size_t)cells * sizeof(real));
+    changes += label_rows(*job, chunk, begin, accel_min(begin + rows, chunk.end), true);
+    add_rows(*job, begin, accel_min(begin + rows, chunk.end), sums, totals + cells);
+    for (i64 cell = 0; cell < cells; cell++) totals[cell] += sums[cell];
+  }
+  totals[job->partial_size - 1] = (accum)changes;
 }
 
 static void combine_partials(const accel_kmeans_accumulate_args *args, const pass_job *job,
                              i64 chunks) {
-  accum *restrict totals = job->partials;
-  if (chunks == 0) memset(totals, 0, (size_t)job->partial_size * sizeof(accum));
+  accum *totals = job->partials;
+  i64 size = job->partial_size, cells = args->k * args->d;
+  if (chunks == 0) memset(totals, 0, (size_t)size * sizeof(accum));
   for (i64 chunk = 1; chunk < chunks; chunk++)
-    for (i64 i = 0; i < job->partial_size; i++) totals[i] += totals[chunk * job->partial_size + i];
+    for (i64 i = 0; i < size; i++) totals[i] += totals[chunk * size + i];
   real *offsets = accel_array_data(args->offsets), *masses = accel_array_data(args->masses);
-  for (i64 c = 0, d = args->d; c < args->k; c++) {
-    for (i64 f = 0; f < d; f++) offsets[c * d + f] = (real)totals[c * (d + 1) + f];
-    masses[c] = (real)totals[c * (d + 1) + d];
-  }
-  *(i32 *)accel_array_data(args->changed) = totals[job->partial_size - 1] > 0;
+  for (i64 cell = 0; cell < cells; cell++) offsets[cell] = (real)totals[cell];
+  for (i64 c = 0; c < args->k; c++) masses[c] = (real)totals[cells + c];
+  *(i32 *)accel_array_data(args->changed) = totals[size - 1] > 0;
 }
 
 CPU_OP(kmeans_accumulate) {
@@ -83,8 +106,9 @@ CPU_OP(kmeans_accumulate) {
                   .labels = accel_array_data(args->labels),
                   .costs = accel_array_data(args->costs),
                   .partial_size = accel_round_up(args->k * (args->d + 1) + 1, 8)};
-  i64 smallest = accel_max(least_chunk_rows(args->k, args->d), ROWS_PER_CLUSTER * args->k);
-  i64 rows = accel_round_up(accel_chunk_size(args->n, smallest, MAX_PARTIALS / 2), PANEL_ROWS);
+  i64 batch = batch_rows(args->k), batches = accel_divide_up(args->n, batch);
+  i64 least = accel_clamp(batches / 16, 1, BATCHES_PER_CHUNK); // few rows still get 16 chunks
+  i64 rows = batch * accel_chunk_size(batches, least, MAX_PARTIALS);
   i64 chunks = accel_divide_up(args->n, rows);
   ACCEL_SCOPED_ARRAY(storage);
   ACCEL_SCOPED_ARRAY(partials);
@@ -92,7 +116,8 @@ CPU_OP(kmeans_accumulate) {
   ACCEL_TRY(
       accel_vector_new(accel_cpu(), ACCEL_F64, accel_max(chunks, 1) * job.partial_size, &partials));
   job.partials = accel_array_data(&partials);
-  ACCEL_TRY(accel_parallel_for(args->n, rows, nearest_scratch_bytes(&job.set), pass_chunk, &job));
+  i64 scratch = nearest_scratch_bytes(&job.set) + args->k * args->d * (i64)sizeof(real);
+  ACCEL_TRY(accel_parallel_for(args->n, rows, scratch, accumulate_chunk, &job));
   combine_partials(args, &job, chunks);
   return ACCEL_OK;
 }

@@ -27,25 +27,43 @@ static inline i64 nearest_scratch_bytes(const center_set *set) {
   return (set->d + accel_round_up(set->k, TILE_ROWS)) * (i64)sizeof(panel_column);
 }
 
-// Stores an estimate for every centre, and returns the least. `ahead` is fetched meanwhile.
-ALWAYS_INLINE panel_column estimate_all(const center_set *set, const panel_column *panel,
-                                        panel_column *estimates, const char *ahead) {
-  i64 d = set->d, line = 0, lines = d * (i64)sizeof(panel_column) / 64;
-  i64 lines_per_tile = lines * TILE_ROWS / set->k + 1;
-  panel_column least;
-  UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) least.part[v] = vsplat((real)INFINITY);
-  for (i64 c = 0; c < set->k; c += TILE_ROWS) {
-    for (i64 end = accel_min(line + lines_per_tile, lines); line < end; line++)
-      __builtin_prefetch(ahead + line * 64);
-    tile sums = tile_estimates(panel, set->packed + c * d, set->lengths + c, d);
-    UNROLLED for (int r = 0; r < TILE_ROWS; r++) {
-      UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-        estimates[c + r].part[v] = sums.row[r].part[v];
-        least.part[v] = vmin(least.part[v], sums.row[r].part[v]);
-      }
+// Stores an estimate for every centre, and the least of them. `ahead` is fetched meanwhile. A tile
+// takes every register, so this is not inlined, and `least` stays in memory.
+static __attribute__((noinline)) void estimate_all(const center_set *set, const panel_column *panel,
+                                                   tile *estimates, panel_column *least,
+                                                   const char *ahead) {
+  const real *packed = set->packed, *lengths = set->lengths;
+  i64 d = set->d, k = set->k, bytes = d * (i64)sizeof(panel_column);
+  i64 fetched = 0, fetch_per_tile = bytes * TILE_ROWS / k;
+  UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) least->part[v] = vsplat((real)INFINITY);
+  for (i64 c = 0, due = 0; c < k; c += TILE_ROWS) {
+    for (due = accel_min(due + fetch_per_tile, bytes); fetched < due; fetched += 64)
+      __builtin_prefetch(ahead + fetched);
+    tile sums = tile_estimates(panel, packed + c * d, lengths + c, d);
+    panel_column lowest = tile_least(&sums);
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
+      UNROLLED for (int r = 0; r < TILE_ROWS; r++) estimates->row[r].part[v] = sums.row[r].part[v];
+      least->part[v] = vmin(least->part[v], lowest.part[v]);
+    }
+    estimates++;
+  }
+}
+
+// Each centre within a row's limit adds TALLY plus its index, so that a lone one can be read back.
+enum { TALLY = 1 << 15 };
+
+static __attribute__((noinline)) void tally_candidates(const panel_column *estimates, i64 k,
+                                                       const panel_column *limits,
+                                                       lane_int tallies[PANEL_ROWS]) {
+  vint totals[PANEL_VECTORS] = {{0}}, mark = TALLY + (vint){0};
+  i64 counted = k < TALLY ? k : 0; // with more, every row goes to the exact distances
+#pragma GCC unroll 4
+  for (i64 c = 0; c < counted; c++, mark += 1) {
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
+      totals[v] += (vint)(estimates[c].part[v] <= limits->part[v]) & mark;
     }
   }
-  return least;
+  UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) vstore_int(tallies + v * LANES, totals[v]);
 }
 
 static inline i64 nearest_exactly(const center_set *set, const real *row, panel_column *estimates,
@@ -67,29 +85,20 @@ ALWAYS_INLINE void find_nearest(const center_set *set, const real *x, i64 rows, 
   panel_column *panel = scratch, *estimates = panel + d;
   panel_column lengths = pack_panel(x, count, d, set->origin, panel);
   const real *ahead = rows >= 2 * PANEL_ROWS ? x + PANEL_ROWS * d : x;
-  panel_column limits = estimate_all(set, panel, estimates, (const char *)ahead);
+  panel_column limits;
+  estimate_all(set, panel, (tile *)estimates, &limits, (const char *)ahead);
   // The best estimate may be low by its error. |centre|^2 <= 2 |row|^2 + 2 distance^2 bounds that
   // error without knowing which centre it is.
   UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
     vreal sizes = 12 * lengths.part[v] + 5 * limits.part[v];
     limits.part[v] += estimate_error(d) * sizes + estimate_slack(d);
   }
-
-  // Each centre within the limit adds `tally` plus its index, so a lone one can be read back.
-  lane_int tally = (lane_int)1 << 15;
-  vint totals[PANEL_VECTORS] = {{0}}, mark = tally + (vint){0};
-  bool countable = set->k < tally;
-  for (i64 c = 0; c < set->k && countable; c++, mark += 1) {
-    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-      totals[v] += (vint)(estimates[c].part[v] <= limits.part[v]) & mark;
-    }
-  }
   lane_int found[PANEL_ROWS];
-  memcpy(found, totals, sizeof found);
+  tally_candidates(estimates, set->k, &limits, found);
   for (i64 lane = 0; lane < count; lane++) {
-    bool alone = found[lane] >= tally && found[lane] < 2 * tally;
+    bool alone = found[lane] >= TALLY && found[lane] < 2 * TALLY;
     nearest[lane] =
-        alone ? found[lane] - tally
+        alone ? found[lane] - TALLY
               : nearest_exactly(set, x + lane * d, estimates, lane, column_values(&limits)[lane]);
   }
 }

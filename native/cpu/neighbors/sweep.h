@@ -93,11 +93,7 @@ static inline void sweep_block_by_estimates(const sweep *at, i64 first, i64 rows
     for (i64 r = 0; r < rows; r += TILE_ROWS) {
       tile sums =
           tile_estimates(at->columns + panel * d, at->packed + r * d, at->packed_lengths + r, d);
-      panel_column least;
-      UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-        least.part[v] = vmin(vmin(sums.row[0].part[v], sums.row[1].part[v]),
-                             vmin(sums.row[2].part[v], sums.row[3].part[v]));
-      }
+      panel_column least = tile_least(&sums);
       if (__builtin_expect(!within_limits(least, &at->limits[panel]), true)) continue;
       tile kept = sums; // a copy, so that `sums` itself never leaves the registers
       examine_rows(at, panel, kept.row, first + r, accel_min(TILE_ROWS, rows - r));
