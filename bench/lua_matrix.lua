@@ -9,7 +9,9 @@ local function random_matrix()
   local rows = {}
   for i = 1, size do
     rows[i] = {}
-    for j = 1, size do rows[i][j] = math.random() end
+    for j = 1, size do
+      rows[i][j] = math.random()
+    end
   end
   return matrix(rows)
 end
@@ -25,6 +27,8 @@ end
 
 local digest = 0
 for i = 1, size do
-  for j = 1, size do digest = digest + product[i][j] * math.random() end
+  for j = 1, size do
+    digest = digest + product[i][j] * math.random()
+  end
 end
 print(best, digest)

@@ -9,7 +9,11 @@ local solvers = {}
 
 function solvers.kmeans(X)
   local model = accel.learn.KMeans {
-    n_clusters = 64, init = X:slice { 1, 64 }, max_iter = 20, tol = 0, device = device,
+    n_clusters = 64,
+    init = X:slice { 1, 64 },
+    max_iter = 20,
+    tol = 0,
+    device = device,
   }
   return model:fit(X).cluster_centers_
 end
@@ -32,5 +36,7 @@ for _ = 1, tonumber(repeats) do
 end
 
 local file <close> = assert(io.open(folder .. "/accel.txt", "w"))
-for _, row in ipairs(answer:totable()) do file:write(table.concat(row, " "), "\n") end
+for _, row in ipairs(answer:totable()) do
+  file:write(table.concat(row, " "), "\n")
+end
 print(best)

@@ -25,16 +25,24 @@ if #names == 0 then quit(path .. " has no column of numbers") end
 local rows = {}
 for _, row in ipairs(frame:matrix(names):totable()) do
   local complete = true
-  for _, value in ipairs(row) do complete = complete and value == value end
+  for _, value in ipairs(row) do
+    complete = complete and value == value
+  end
   if complete then rows[#rows + 1] = row end
 end
 
 local model = accel.learn.KMeans { n_clusters = clusters, n_init = 4, random_state = 0 }:fit(rows)
 
 local sizes = accel.zeros(clusters, { dtype = "i64" })
-for _, label in ipairs(model.labels_:totable()) do sizes[label] = sizes[label] + 1 end
+for _, label in ipairs(model.labels_:totable()) do
+  sizes[label] = sizes[label] + 1
+end
 local summary = { ["(rows)"] = sizes }
-for i, name in ipairs(names) do summary[name] = model.cluster_centers_:slice({}, i) end
+for i, name in ipairs(names) do
+  summary[name] = model.cluster_centers_:slice({}, i)
+end
 
-print(("%d of %d rows in %d clusters, inertia %.10g"):format(#rows, #frame, clusters, model.inertia_))
+print(
+  ("%d of %d rows in %d clusters, inertia %.10g"):format(#rows, #frame, clusters, model.inertia_)
+)
 print(accel.frame(summary, { names = { "(rows)", table.unpack(names) } }))

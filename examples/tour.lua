@@ -4,7 +4,11 @@ local accel = require("accel").install()
 local learn = accel.learn
 
 local X, truth = learn.datasets.make_blobs {
-  n_samples = 50000, n_features = 4, centers = 5, random_state = 7, dtype = "f32",
+  n_samples = 50000,
+  n_features = 4,
+  centers = 5,
+  random_state = 7,
+  dtype = "f32",
 }
 print("50,000 points round 5 centres:")
 print(X)
@@ -23,5 +27,10 @@ print(indices)
 print(distances)
 
 local neighbour = indices[1][2]
-print(("\nPoint 1 came from blob %d, and its neighbour %d from blob %d."):format(
-  truth[1], neighbour, truth[neighbour]))
+print(
+  ("\nPoint 1 came from blob %d, and its neighbour %d from blob %d."):format(
+    truth[1],
+    neighbour,
+    truth[neighbour]
+  )
+)

@@ -59,8 +59,6 @@ function devices.set_threads(threads)
 end
 
 ---@return integer
-function devices.get_threads()
-  return native.cpu_settings().threads
-end
+function devices.get_threads() return native.cpu_settings().threads end
 
 return devices

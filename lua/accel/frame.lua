@@ -26,9 +26,7 @@ local name_list = is.list_of(is.string)
 
 ---@param value any
 ---@return boolean
-function frame.is(value)
-  return getmetatable(value) == metatable
-end
+function frame.is(value) return getmetatable(value) == metatable end
 
 ---@param strings table
 ---@param name string
@@ -37,7 +35,9 @@ local function text_column(strings, name)
   local codes, labels, code_of = {}, {}, {}
   for i = 1, #strings do
     local label = strings[i]
-    if type(label) ~= "string" then failure.raise("%s[%d] is not a string, as the first is", name, i) end
+    if type(label) ~= "string" then
+      failure.raise("%s[%d] is not a string, as the first is", name, i)
+    end
     if not code_of[label] then
       labels[#labels + 1] = label
       code_of[label] = #labels
@@ -51,10 +51,16 @@ end
 ---@param name string
 ---@return accel.Column
 local function read_column(values, name)
-  if type(values) == "table" and type(values[1]) == "string" then return text_column(values, name) end
+  if type(values) == "table" and type(values[1]) == "string" then
+    return text_column(values, name)
+  end
   local vector = array.from(values, name)
   if vector.ndim ~= 1 then
-    failure.raise("column %s must be a vector, got shape %s", text.show(name), text.shape(vector.shape))
+    failure.raise(
+      "column %s must be a vector, got shape %s",
+      text.show(name),
+      text.shape(vector.shape)
+    )
   end
   return { values = vector }
 end
@@ -69,8 +75,13 @@ local function assemble(names, column_named)
     columns[name] = column_named(name)
     local length = #columns[name].values
     if length ~= (rows or length) then
-      failure.raise("column %s has %s, but %s has %d", text.show(name), text.count(length, "row"),
-        text.show(names[1]), rows)
+      failure.raise(
+        "column %s has %s, but %s has %d",
+        text.show(name),
+        text.count(length, "row"),
+        text.show(names[1]),
+        rows
+      )
     end
     rows = length
   end
@@ -87,7 +98,9 @@ function frame.new(columns, given)
   if text.show(columns) ~= "a table" then
     failure.raise("columns must be a table of named columns, got %s", text.show(columns))
   end
-  for name in pairs(columns) do options.check("a column's name", is.string, name) end
+  for name in pairs(columns) do
+    options.check("a column's name", is.string, name)
+  end
   local names = options.read(frame_options, given).names or text.sorted_keys(columns)
   return assemble(names, function(name) return read_column(columns[name], name) end)
 end
@@ -110,16 +123,19 @@ function Frame:col(name)
   local column = find_column(self, name)
   if not column.labels then return view.alias(column.values) end
   local strings = array.totable(column.values)
-  for i, code in ipairs(strings) do strings[i] = column.labels[code] end
+  for i, code in ipairs(strings) do
+    strings[i] = column.labels[code]
+  end
   return strings
 end
 
 ---@param names string[]
 ---@return accel.Frame
 function Frame:select(names)
-  return assemble(options.check("names", name_list, names), function(name)
-    return find_column(self, name)
-  end)
+  return assemble(
+    options.check("names", name_list, names),
+    function(name) return find_column(self, name) end
+  )
 end
 
 --- The named columns, or all, side by side: f32 if they all are, and otherwise f64.
@@ -162,7 +178,9 @@ local function column_cells(self, name, indices)
     widths[i] = utf8.len(cell) or #cell
   end
   local width = math.max(table.unpack(widths))
-  for i, cell in ipairs(cells) do cells[i] = (" "):rep(width - widths[i]) .. cell end
+  for i, cell in ipairs(cells) do
+    cells[i] = (" "):rep(width - widths[i]) .. cell
+  end
   return cells
 end
 
@@ -181,9 +199,7 @@ end
 
 ---@param self accel.Frame
 ---@return integer
-function metatable.__len(self)
-  return self.rows
-end
+function metatable.__len(self) return self.rows end
 
 metatable.__array = Frame.matrix
 

@@ -84,3 +84,7 @@ python_environment() {
   "$folder/bin/pip" install --quiet --disable-pip-version-check -r "$2" >&2
   cp "$2" "$folder/requirements.txt"
 }
+
+build_for_tests() {
+  build test -DACCEL_TEST_HELPERS=ON
+}

@@ -20,8 +20,12 @@ local EXACT_INTEGERS <const> = 2 ^ 53
 ---@return accel.MatrixOperand
 local function read_operand(rows)
   local ok, values, integers, booleans = pcall(native.from_table, rows, "matrix", "f64")
-  if not ok and (not failure.is(values) or failure.is_device_trouble(values)) then error(values, 0) end
-  if not ok and tostring(values):find "has length" then failure.raise "the rows differ in length" end
+  if not ok and (not failure.is(values) or failure.is_device_trouble(values)) then
+    error(values, 0)
+  end
+  if not ok and tostring(values):find "has length" then
+    failure.raise "the rows differ in length"
+  end
   if not ok or booleans > 0 or values.ndim ~= 2 then failure.raise "an element is not a number" end
   return { values = values, integers = integers }
 end
@@ -55,7 +59,9 @@ local function integer_lines(count, inner, element)
   local lines = {}
   for number = 1, count do
     local n = 1
-    while n <= inner and math.type(element(number, n)) == "integer" do n = n + 1 end
+    while n <= inner and math.type(element(number, n)) == "integer" do
+      n = n + 1
+    end
     if n > inner then lines[#lines + 1] = number end
   end
   return lines
@@ -71,7 +77,9 @@ local function restore_integers(product, a, b)
   local columns = integer_lines(#b[1], #b, function(j, n) return b[n][j] end)
   for _, i in ipairs(rows) do
     local row = product[i]
-    for _, j in ipairs(columns) do row[j] = math.tointeger(row[j]) end
+    for _, j in ipairs(columns) do
+      row[j] = math.tointeger(row[j])
+    end
   end
 end
 
@@ -109,9 +117,7 @@ end
 
 ---@param library table
 ---@return table
-local function matrix_metatable(library)
-  return getmetatable(library.new(library, 1, 1))
-end
+local function matrix_metatable(library) return getmetatable(library.new(library, 1, 1)) end
 
 ---@param original function
 ---@param library table
@@ -120,7 +126,9 @@ local function accelerate_mul(original, library)
   local metatable = matrix_metatable(library)
   return function(a, b)
     if not is_large(a, b) then
-      if log.enabled.info then log.info "matrix.mul fell back to the original: too small to gain" end
+      if log.enabled.info then
+        log.info "matrix.mul fell back to the original: too small to gain"
+      end
       return original(a, b)
     end
     local ok, result = pcall(multiply, a, b)

@@ -20,7 +20,8 @@ function constructors.read_shape(shape)
 end
 
 local copy_options = { dtype = { is.dtype }, device = { is.device } }
-local fill_options = { dtype = { is.dtype, default = "f64" }, device = { is.device, default = "cpu" } }
+local fill_options =
+  { dtype = { is.dtype, default = "f64" }, device = { is.device, default = "cpu" } }
 
 --- A new array holding `values`. One made from an array keeps its type and device unless told.
 ---@param values accel.ArrayLike
@@ -51,15 +52,11 @@ end
 ---@param shape integer|integer[]
 ---@param given accel.ArrayOptions?
 ---@return accel.Array
-function constructors.zeros(shape, given)
-  return constructors.full(shape, 0, given)
-end
+function constructors.zeros(shape, given) return constructors.full(shape, 0, given) end
 
 ---@param shape integer|integer[]
 ---@param given accel.ArrayOptions?
 ---@return accel.Array
-function constructors.ones(shape, given)
-  return constructors.full(shape, 1, given)
-end
+function constructors.ones(shape, given) return constructors.full(shape, 1, given) end
 
 return constructors

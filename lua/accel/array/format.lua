@@ -13,10 +13,14 @@ local LINE_WIDTH <const> = 80
 ---@return (integer|false)[]
 function format.shown_indices(length, elide)
   local indices, gap = {}, elide and length > 2 * EDGE + 1
-  for i = 1, gap and EDGE or length do indices[i] = i end
+  for i = 1, gap and EDGE or length do
+    indices[i] = i
+  end
   if not gap then return indices end
   indices[EDGE + 1] = false
-  for i = length - EDGE + 1, length do indices[#indices + 1] = i end
+  for i = length - EDGE + 1, length do
+    indices[#indices + 1] = i
+  end
   return indices
 end
 
@@ -89,7 +93,9 @@ function format.array(a)
   local values, width = {}, 0
   local tree = gather(a, a.size > MOST_SHOWN, values)
   local words = format.values(values)
-  for _, word in ipairs(words) do width = math.max(width, #word) end
+  for _, word in ipairs(words) do
+    width = math.max(width, #word)
+  end
   return header .. "\n" .. render(tree, words, width, 1)
 end
 

@@ -102,7 +102,9 @@ end
 ---@return accel.Array
 function array.take(a, indices)
   local shape, width = a.shape, 1
-  for axis = 2, #shape do width = width * shape[axis] end
+  for axis = 2, #shape do
+    width = width * shape[axis]
+  end
   local flat <close> = array.reshape(a, { #a, width })
   local rows <close> = ops.take(flat, indices)
   shape[1] = #indices
@@ -112,14 +114,10 @@ end
 --- The floating type in which values of this type are worked on.
 ---@param dtype accel.Dtype
 ---@return accel.Dtype
-function array.real_type(dtype)
-  return dtype == "f32" and "f32" or "f64"
-end
+function array.real_type(dtype) return dtype == "f32" and "f32" or "f64" end
 
 ---@param dtype accel.Dtype
 ---@return boolean
-function array.is_real(dtype)
-  return dtype == "f32" or dtype == "f64"
-end
+function array.is_real(dtype) return dtype == "f32" or dtype == "f64" end
 
 return array

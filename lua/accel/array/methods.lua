@@ -28,23 +28,17 @@ Array.totable = array.totable
 Array.matmul = matmul.method
 
 ---@return accel.Array
-function Array:copy()
-  return array.copy(self)
-end
+function Array:copy() return array.copy(self) end
 
 --- Always a copy.
 ---@param dtype accel.Dtype
 ---@return accel.Array
-function Array:astype(dtype)
-  return array.copy(self, options.check("dtype", is.dtype, dtype))
-end
+function Array:astype(dtype) return array.copy(self, options.check("dtype", is.dtype, dtype)) end
 
 --- A view if the array is there already, and otherwise a copy.
 ---@param device string
 ---@return accel.Array
-function Array:to(device)
-  return array.to(self, options.check("device", is.device, device))
-end
+function Array:to(device) return array.to(self, options.check("device", is.device, device)) end
 
 ---@param values number|boolean|accel.ArrayLike
 ---@return accel.Array self
@@ -64,7 +58,11 @@ function Array:reshape(shape)
   local asked, known, open_axis = text.shape(lengths), 1.0, nil
   for axis, length in ipairs(lengths) do
     if length == -1 and open_axis then failure.raise "shape may hold only one -1" end
-    if length == -1 then open_axis = axis else known = known * length end
+    if length == -1 then
+      open_axis = axis
+    else
+      known = known * length
+    end
   end
   if open_axis and known > 0 then lengths[open_axis] = math.floor(self.size / known) end
   if known * (lengths[open_axis] or 1) ~= self.size or lengths[open_axis] == -1 then
@@ -81,9 +79,14 @@ local index_list = is.list_of(is.integer())
 function Array:take(rows)
   local is_array = native.is_array(rows)
   if is_array and (rows.ndim ~= 1 or array.is_real(rows.dtype) or rows.dtype == "bool") then
-    failure.raise("rows must be a vector of integers, got %s %s", text.shape(rows.shape), rows.dtype)
+    failure.raise(
+      "rows must be a vector of integers, got %s %s",
+      text.shape(rows.shape),
+      rows.dtype
+    )
   end
-  local given <close> = array.from(is_array and rows or options.check("rows", index_list, rows), "rows", "i64")
+  local given <close> =
+    array.from(is_array and rows or options.check("rows", index_list, rows), "rows", "i64")
   local indices <close> = array.ready(given, "i64", self.device)
   local bad = native.ops.first_bad_index(indices, #self)
   if bad > 0 then
@@ -96,7 +99,10 @@ failure.publish_methods("array", Array, native.array_methods, native.is_array)
 
 local metatable = native.array_metatable
 metatable.__tostring = format.array
-metatable.__lt = failure.public("array", function()
-  failure.raise "< and <= would reduce a whole array to one boolean; compare its elements"
-end)
+metatable.__lt = failure.public(
+  "array",
+  function()
+    failure.raise "< and <= would reduce a whole array to one boolean; compare its elements"
+  end
+)
 metatable.__le = metatable.__lt

@@ -44,7 +44,9 @@ local function read_range(range, length, axis)
   local first = position(range[1] or (step > 0 and 1 or -1), length, axis)
   local last = position(range[2] or (step > 0 and -1 or 1), length, axis)
   local low, high = first, last
-  if step < 0 then low, high = last, first end
+  if step < 0 then
+    low, high = last, first
+  end
   if low < 1 or high > length then
     failure.raise("%d to %d is outside axis %d, of length %d", first, last, axis, length)
   end
@@ -101,7 +103,9 @@ end
 ---@return accel.Array
 function view.reshape(a, shape)
   local strides, stride = {}, 1
-  for axis = #shape, 1, -1 do strides[axis], stride = stride, stride * shape[axis] end
+  for axis = #shape, 1, -1 do
+    strides[axis], stride = stride, stride * shape[axis]
+  end
   return native.view(a, (native.layout(a)), shape, strides)
 end
 

@@ -31,9 +31,14 @@ function install.install(given)
   local changes = options.given(schema, given)
   local first = not placement.policy
   ---@type table<string, any>
-  local policy = placement.policy or { log_level = environment.log_level, device = environment.device }
+  local policy = placement.policy
+    or { log_level = environment.log_level, device = environment.device }
   for name, value in pairs(changes) do
-    if value == none then policy[name] = nil else policy[name] = value end
+    if value == none then
+      policy[name] = nil
+    else
+      policy[name] = value
+    end
   end
   placement.policy = policy
   log.configure(policy.log_level, policy.log)
@@ -50,8 +55,6 @@ function install.uninstall()
 end
 
 ---@return boolean
-function install.enabled()
-  return placement.policy ~= nil
-end
+function install.enabled() return placement.policy ~= nil end
 
 return install

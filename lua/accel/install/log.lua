@@ -31,7 +31,9 @@ log.warn, log.info, log.debug = writer "warn", writer "info", writer "debug"
 
 ---@param lines string
 local function write_trace(lines)
-  for line in lines:gmatch "[^\n]+" do log.debug("%s", line) end
+  for line in lines:gmatch "[^\n]+" do
+    log.debug("%s", line)
+  end
 end
 
 ---@param level accel.LogLevel

@@ -31,7 +31,8 @@ local function replace(adapter, library, name)
     for key, value in next, home do
       if value == original then
         home[key] = replacement
-        applied[#applied + 1] = { home = home, key = key, original = original, replacement = replacement }
+        applied[#applied + 1] =
+          { home = home, key = key, original = original, replacement = replacement }
       end
     end
   end
@@ -44,7 +45,9 @@ local function offer(name, library)
   for _, adapter in ipairs(adapters) do
     if adapter.recognise(library) then
       patched[library] = true
-      for function_name in pairs(adapter.functions) do replace(adapter, library, function_name) end
+      for function_name in pairs(adapter.functions) do
+        replace(adapter, library, function_name)
+      end
       log.debug("patched %s", tostring(name))
     end
   end
@@ -67,20 +70,25 @@ local function searcher(name)
   if not is_adapted(name) then return nil end
   for _, other in ipairs(package.searchers) do
     local loader, data
-    if other ~= searcher then loader, data = other(name) end
+    if other ~= searcher then
+      loader, data = other(name)
+    end
     if type(loader) == "function" then
       return function(...)
         local library = loader(...)
         offer(name, library)
         return library
-      end, data
+      end,
+        data
     end
   end
 end
 
 function patches.apply()
   table.insert(package.searchers, 1, searcher)
-  for name, library in pairs(package.loaded) do offer(name, library) end
+  for name, library in pairs(package.loaded) do
+    offer(name, library)
+  end
 end
 
 --- A function that someone else has wrapped since is left alone: ours now only passes calls on.
@@ -89,7 +97,9 @@ function patches.remove()
     if package.searchers[i] == searcher then table.remove(package.searchers, i) end
   end
   for _, patch in ipairs(applied) do
-    if rawget(patch.home, patch.key) == patch.replacement then patch.home[patch.key] = patch.original end
+    if rawget(patch.home, patch.key) == patch.replacement then
+      patch.home[patch.key] = patch.original
+    end
   end
   applied, patched = {}, {}
 end

@@ -42,7 +42,14 @@ end
 local function log_run(call, device)
   local milliseconds = (native.now() - call.started) * 1000
   local time = text.float(milliseconds < 1 and "%.2f" or "%.0f", milliseconds)
-  log.info("%s ran on %s (%s %s, %s ms)", call.name, device, text.shape(call.shape), call.dtype, time)
+  log.info(
+    "%s ran on %s (%s %s, %s ms)",
+    call.name,
+    device,
+    text.shape(call.shape),
+    call.dtype,
+    time
+  )
 end
 
 --- Waits for the device, so that a late failure surfaces while fallback can still act.

@@ -57,7 +57,9 @@ local function read_row(source)
 end
 
 local special = { nan = 0 / 0, inf = math.huge, ["+inf"] = math.huge, ["-inf"] = -math.huge }
-for _, missing in ipairs { "", "na", "n/a", "#n/a", "null" } do special[missing] = 0 / 0 end
+for _, missing in ipairs { "", "na", "n/a", "#n/a", "null" } do
+  special[missing] = 0 / 0
+end
 
 --- Decimal notation only: tonumber alone would take hexadecimal, and the locale's decimal comma.
 ---@param cell string
@@ -93,7 +95,9 @@ local function open_source(path)
   if not source.at then failure.raise("%s is empty", path) end
   local _, not_utf8 = utf8.len(contents)
   not_utf8 = not_utf8 or contents:find("\0", 1, true)
-  if not_utf8 then raise_at(source, not_utf8, "this is not UTF-8 text; save the file as CSV UTF-8") end
+  if not_utf8 then
+    raise_at(source, not_utf8, "this is not UTF-8 text; save the file as CSV UTF-8")
+  end
   if contents:match("^[^\r\n]*", source.at):gsub('"[^"]*"', ""):find "^[^,]*[;\t][^,]*$" then
     raise_at(source, source.at, "the columns must be separated by commas")
   end
@@ -107,18 +111,28 @@ function csv.read(path, given)
   options.read({}, given)
   local source = open_source(path)
   local header_at, names, cells = source.at, read_row(source), {}
-  for i = 1, #names do names[i], cells[i] = names[i]:match "^ *(.-) *$", {} end
+  for i = 1, #names do
+    names[i], cells[i] = names[i]:match "^ *(.-) *$", {}
+  end
   while source.at <= #source.contents do
     local row_at, row = source.at, read_row(source)
     local is_blank = #names > 1 and not table.concat(row):find "[^ ]"
     if not is_blank and #row ~= #names then
-      raise_at(source, row_at, ("%s, but the header has %d"):format(text.count(#row, "cell"), #names))
+      raise_at(
+        source,
+        row_at,
+        ("%s, but the header has %d"):format(text.count(#row, "cell"), #names)
+      )
     end
-    for i = 1, is_blank and 0 or #names do table.insert(cells[i], row[i]) end
+    for i = 1, is_blank and 0 or #names do
+      table.insert(cells[i], row[i])
+    end
   end
   local columns = {}
   for i, name in ipairs(names) do
-    if columns[name] then raise_at(source, header_at, "two columns are named " .. text.show(name)) end
+    if columns[name] then
+      raise_at(source, header_at, "two columns are named " .. text.show(name))
+    end
     columns[name] = convert(cells[i])
   end
   return frame.new(columns, { names = names })

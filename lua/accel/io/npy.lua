@@ -22,7 +22,9 @@ local function read_header(handle, path)
   local start = file.read(handle, path, #MAGIC + 2)
   local version = start:sub(1, #MAGIC) == MAGIC and start:byte(#MAGIC + 1)
   if not version then failure.raise("%s is not a .npy file", path) end
-  if version < 1 or version > 3 then failure.raise("%s has the unknown version %d", path, version) end
+  if version < 1 or version > 3 then
+    failure.raise("%s has the unknown version %d", path, version)
+  end
   local width = version == 1 and 2 or 4
   local field = file.read(handle, path, width)
   local length = #field == width and string.unpack("<I" .. width, field) or 0
@@ -36,12 +38,17 @@ end
 ---@return accel.Dtype dtype, integer element_size, integer[] shape, boolean column_major
 local function parse_header(header, path)
   local descr = header:match "'descr':%s*'([^']*)'" or header:find "'descr':%s*%[" and "records"
-  local order, lengths = header:match "'fortran_order':%s*(%a+)", header:match "'shape':%s*%(([%d,%sL]*)%)"
+  local order, lengths =
+    header:match "'fortran_order':%s*(%a+)", header:match "'shape':%s*%(([%d,%sL]*)%)"
   if not (descr and order and lengths) then failure.raise("%s has a damaged header", path) end
   local dtype, size = dtypes[descr:sub(2)], math.tointeger(tonumber(descr:sub(3)))
   if not dtype or (size > 1 and descr:sub(1, 1) ~= host_order) then
-    failure.raise("%s holds %s; accel reads float32, float64, int32, int64, uint8 and bool in "
-      .. "this machine's byte order", path, text.show(descr))
+    failure.raise(
+      "%s holds %s; accel reads float32, float64, int32, int64, uint8 and bool in "
+        .. "this machine's byte order",
+      path,
+      text.show(descr)
+    )
   end
   local shape = {}
   for digits in lengths:gmatch "%d+" do

@@ -23,7 +23,9 @@ local device_option = { device = { is.device } }
 ---@return table<string, any>
 function calls.parameters(definition, model)
   local current = {}
-  for name in pairs(definition.parameters) do current[name] = model[name] end
+  for name in pairs(definition.parameters) do
+    current[name] = model[name]
+  end
   return options.read(definition.parameters, current)
 end
 
@@ -57,7 +59,9 @@ local function replace_fit(model, fitted)
   for name in pairs(model) do
     if is_fitted_field(name) then model[name] = nil end
   end
-  for name, value in pairs(fitted) do model[name] = value end
+  for name, value in pairs(fitted) do
+    model[name] = value
+  end
 end
 
 ---@param definition accel.EstimatorDefinition
@@ -82,13 +86,19 @@ function calls.fit(definition, model, data, given)
   }, function(device)
     local X <close> = input.points(samples, "X", dtype, device, true)
     local weights <close> = input.weights(call_options.sample_weight, X)
-    local found, concern = fit.run(parameters, X, { weights = weights, rng = seed and generator.new(seed) })
+    local found, concern =
+      fit.run(parameters, X, { weights = weights, rng = seed and generator.new(seed) })
     local delivered = {}
-    for field, value in pairs(found) do delivered[field] = deliver(value, dtype, home) end
-    for _, field in ipairs(definition.state) do residence.remember(delivered[field], found[field]) end
+    for field, value in pairs(found) do
+      delivered[field] = deliver(value, dtype, home)
+    end
+    for _, field in ipairs(definition.state) do
+      residence.remember(delivered[field], found[field])
+    end
     return delivered, concern
   end)
-  fitted._dtype, fitted.n_features_in_, fitted.feature_names_in_ = dtype, samples.shape[2], feature_names
+  fitted._dtype, fitted.n_features_in_, fitted.feature_names_in_ =
+    dtype, samples.shape[2], feature_names
   replace_fit(model, fitted)
   if warning then log.warn("%s: %s", name, warning) end
 end
@@ -128,8 +138,11 @@ local function read_samples(model, method, data)
   if method.optional_input and (data == nil or data == none) then return nil end
   local samples = input.samples(data, "X", model.feature_names_in_)
   if samples.shape[2] ~= model.n_features_in_ then
-    failure.raise("X has %s, but the model was fitted on %d", text.count(samples.shape[2], "column"),
-      model.n_features_in_)
+    failure.raise(
+      "X has %s, but the model was fitted on %d",
+      text.count(samples.shape[2], "column"),
+      model.n_features_in_
+    )
   end
   return samples
 end
@@ -161,8 +174,11 @@ function calls.method(definition, name, model, data, given)
     local X <close> = samples and input.points(samples, "X", model._dtype, device)
     local weights <close> = X and input.weights(call_options.sample_weight, X)
     local context = setmetatable({ weights = weights }, { __index = call_options })
-    local results = table.pack(method.run(model_on(definition, model, parameters, device), X, context))
-    for i = 1, results.n do results[i] = deliver(results[i], dtype, home) end
+    local results =
+      table.pack(method.run(model_on(definition, model, parameters, device), X, context))
+    for i = 1, results.n do
+      results[i] = deliver(results[i], dtype, home)
+    end
     if method.arrange then return method.arrange(table.unpack(results, 1, results.n)) end
     return table.unpack(results, 1, results.n)
   end)

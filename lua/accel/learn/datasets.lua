@@ -49,7 +49,9 @@ local function per_blob(name, value, blobs, share)
     failure.raise("%s has %s, but there are %d centers", name, text.count(#value, "value"), blobs)
   end
   local list = {}
-  for blob = 1, blobs do list[blob] = type(value) == "table" and value[blob] or share(blob) end
+  for blob = 1, blobs do
+    list[blob] = type(value) == "table" and value[blob] or share(blob)
+  end
   return list
 end
 
@@ -61,16 +63,35 @@ local function make_blobs(given)
   local rng = generator.new(generator.seed_of(wanted.random_state))
   local centers = blob_centers(wanted, rng)
   local blobs, total = #centers, wanted.n_samples
-  local spreads = per_blob("cluster_std", wanted.cluster_std, blobs, function() return wanted.cluster_std end)
-  local ends = per_blob("n_samples", total, blobs, function(blob)
-    return total // blobs + (blob <= total % blobs and 1 or 0)
-  end)
-  for blob = 2, blobs do ends[blob] = ends[blob] + ends[blob - 1] end
-  local placed_spreads <close> = array.ready(array.from(spreads, "cluster_std"), wanted.dtype, wanted.device)
-  local placed_ends <close> = array.ready(array.from(ends, "n_samples", "i64"), "i64", wanted.device)
+  local spreads = per_blob(
+    "cluster_std",
+    wanted.cluster_std,
+    blobs,
+    function() return wanted.cluster_std end
+  )
+  local ends = per_blob(
+    "n_samples",
+    total,
+    blobs,
+    function(blob) return total // blobs + (blob <= total % blobs and 1 or 0) end
+  )
+  for blob = 2, blobs do
+    ends[blob] = ends[blob] + ends[blob - 1]
+  end
+  local placed_spreads <close> =
+    array.ready(array.from(spreads, "cluster_std"), wanted.dtype, wanted.device)
+  local placed_ends <close> =
+    array.ready(array.from(ends, "n_samples", "i64"), "i64", wanted.device)
   local seed, stream = generator.next_stream(rng)
-  local X, y =
-    native.ops.random_blobs(centers, placed_spreads, placed_ends, seed, stream, ends[blobs], wanted.shuffle)
+  local X, y = native.ops.random_blobs(
+    centers,
+    placed_spreads,
+    placed_ends,
+    seed,
+    stream,
+    ends[blobs],
+    wanted.shuffle
+  )
   if wanted.return_centers then return X, y, array.copy(centers) end
   return X, y
 end

@@ -64,12 +64,12 @@ local function common_methods(definition)
     return model
   end
 
-  function methods.get_params(model)
-    return calls.parameters(definition, model)
-  end
+  function methods.get_params(model) return calls.parameters(definition, model) end
 
   function methods.set_params(model, given)
-    for name, value in pairs(options.given(definition.parameters, given)) do model[name] = value end
+    for name, value in pairs(options.given(definition.parameters, given)) do
+      model[name] = value
+    end
     return model
   end
 
@@ -92,13 +92,15 @@ end
 ---@param methods table<string, function>
 local function add_derived_methods(definition, methods)
   if definition.labels then
-    function methods.fit_predict(...)
-      return methods.fit(...)[definition.labels]
-    end
+    function methods.fit_predict(...) return methods.fit(...)[definition.labels] end
   end
   if methods.transform then
     function methods.fit_transform(model, X, y, given)
-      return methods.transform(methods.fit(model, X, y, given), X, { device = given and given.device })
+      return methods.transform(
+        methods.fit(model, X, y, given),
+        X,
+        { device = given and given.device }
+      )
     end
   end
   if methods.predict then
@@ -139,12 +141,16 @@ function estimator.define(definition)
     __index = {},
     __tostring = function(model) return describe(definition, model) end,
   }
-  failure.publish_methods(definition.name, methods, metatable.__index, function(value)
-    return getmetatable(value) == metatable
-  end)
-  return failure.public(definition.name, function(given)
-    return setmetatable(options.read(definition.parameters, given), metatable)
-  end)
+  failure.publish_methods(
+    definition.name,
+    methods,
+    metatable.__index,
+    function(value) return getmetatable(value) == metatable end
+  )
+  return failure.public(
+    definition.name,
+    function(given) return setmetatable(options.read(definition.parameters, given), metatable) end
+  )
 end
 
 return estimator

@@ -31,10 +31,15 @@ function input.samples(value, name, wanted_names)
   local X = columns and frame.matrix(columns, wanted_names) or array.from(value, name)
   if #X == 0 then failure.raise("%s has no rows", name) end
   if X.ndim == 1 then
-    failure.raise("%s is a flat list, which could be a row or a column; pass a list of rows, "
-      .. "such as {{1, 2}} for one row or {{1}, {2}} for one column", name)
+    failure.raise(
+      "%s is a flat list, which could be a row or a column; pass a list of rows, "
+        .. "such as {{1, 2}} for one row or {{1}, {2}} for one column",
+      name
+    )
   end
-  if X.ndim > 2 then failure.raise("%s must be a matrix, got shape %s", name, text.shape(X.shape)) end
+  if X.ndim > 2 then
+    failure.raise("%s must be a matrix, got shape %s", name, text.shape(X.shape))
+  end
   if X.shape[2] == 0 then failure.raise("%s has no columns", name) end
   return X, columns and table.move(columns.names, 1, #columns.names, 1, {})
 end
@@ -45,7 +50,9 @@ end
 ---@return accel.Array
 function input.one_sample(value, names)
   if text.show(value) == "a table" and #value == 0 and next(value) ~= nil then
-    if not names then failure.raise "the model was not fitted on named columns, so row must be a list" end
+    if not names then
+      failure.raise "the model was not fitted on named columns, so row must be a list"
+    end
     local record = value
     value = {}
     for i, name in ipairs(names or {}) do
@@ -56,7 +63,9 @@ function input.one_sample(value, names)
     end
   end
   local row <close> = array.from(value, "row")
-  if row.ndim ~= 1 then failure.raise("row must be a flat list, got shape %s", text.shape(row.shape)) end
+  if row.ndim ~= 1 then
+    failure.raise("row must be a flat list, got shape %s", text.shape(row.shape))
+  end
   return array.reshape(row, { 1, #row })
 end
 
@@ -96,9 +105,14 @@ function input.points(points, name, dtype, device, set_scale)
   local ready, lowest, highest = finite(points, name, dtype, device)
   local size = math.max(-lowest, highest)
   if size > LARGEST[dtype] or (set_scale and size > 0 and size < 1 / LARGEST[dtype]) then
-    failure.raise("the largest value of %s, %s, is too %s to square in %s; rescale it%s", name,
-      text.float("%.3g", size), size > 1 and "large" or "small", dtype,
-      dtype == "f32" and ", or use f64" or "")
+    failure.raise(
+      "the largest value of %s, %s, is too %s to square in %s; rescale it%s",
+      name,
+      text.float("%.3g", size),
+      size > 1 and "large" or "small",
+      dtype,
+      dtype == "f32" and ", or use f64" or ""
+    )
   end
   return ready
 end
@@ -112,7 +126,11 @@ function input.weights(value, X)
   local given <close> = type(value) == "number" and array.full({ #X }, value, "f64", "cpu")
     or array.from(value, "sample_weight")
   if given.ndim ~= 1 or #given ~= #X then
-    failure.raise("sample_weight has shape %s, but X has %s", text.shape(given.shape), text.count(#X, "row"))
+    failure.raise(
+      "sample_weight has shape %s, but X has %s",
+      text.shape(given.shape),
+      text.count(#X, "row")
+    )
   end
   local weights, lowest, highest = finite(given, "sample_weight", X.dtype, X.device)
   if lowest < 0 then failure.raise("sample_weight has the negative value %s", text.show(lowest)) end

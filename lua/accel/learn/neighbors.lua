@@ -51,10 +51,15 @@ end
 ---@param context table
 ---@return accel.Array, accel.Array?
 local function kneighbors(model, X, context)
-  local k, available = context.n_neighbors or model.n_neighbors, model.n_samples_fit_ - (X and 0 or 1)
+  local k, available =
+    context.n_neighbors or model.n_neighbors, model.n_samples_fit_ - (X and 0 or 1)
   if k > available then
-    failure.raise("n_neighbors is %d, but there %s only %s to choose from", k,
-      available == 1 and "is" or "are", text.count(available, X and "row" or "other row"))
+    failure.raise(
+      "n_neighbors is %d, but there %s only %s to choose from",
+      k,
+      available == 1 and "is" or "are",
+      text.count(available, X and "row" or "other row")
+    )
   end
   local distances, indices = search(ops.nearest_neighbors, model, X, k)
   if context.return_distance then return distances, indices end
@@ -105,8 +110,15 @@ return estimator.define {
     radius = { radius, default = 1 },
     metric = {
       is.one_of {
-        "euclidean", "sqeuclidean", "manhattan", "chebyshev", "minkowski", "cosine",
-        "l1", "l2", "cityblock",
+        "euclidean",
+        "sqeuclidean",
+        "manhattan",
+        "chebyshev",
+        "minkowski",
+        "cosine",
+        "l1",
+        "l2",
+        "cityblock",
       },
       default = "minkowski",
     },
@@ -125,7 +137,11 @@ return estimator.define {
     radius_neighbors = {
       optional_input = true,
       -- Results are always sorted, which satisfies either value of sort_results.
-      options = { radius = { radius }, return_distance = return_distance, sort_results = { is.boolean } },
+      options = {
+        radius = { radius },
+        return_distance = return_distance,
+        sort_results = { is.boolean },
+      },
       run = radius_neighbors,
       arrange = split_by_query,
     },

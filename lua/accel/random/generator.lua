@@ -20,9 +20,7 @@ local metatable = { __name = "accel.random generator", __index = {} }
 
 ---@param seed integer
 ---@return accel.Generator
-function generator.new(seed)
-  return setmetatable({ seed = seed, streams_used = 0 }, metatable)
-end
+function generator.new(seed) return setmetatable({ seed = seed, streams_used = 0 }, metatable) end
 
 --- The `seed` and `stream` arguments of a random operation.
 ---@param rng accel.Generator
@@ -45,9 +43,10 @@ function generator.fill(rng, op, target, first, second)
   return target
 end
 
-local is_generator = is.such_that("a generator", function(value)
-  return getmetatable(value) == metatable
-end)
+local is_generator = is.such_that(
+  "a generator",
+  function(value) return getmetatable(value) == metatable end
+)
 
 --- What a `random_state` option may be.
 generator.random_state = is.any_of(is.integer(), is_generator, is.none)
@@ -82,7 +81,9 @@ local uniform_options =
 function Generator:uniform(shape, given)
   local wanted = options.read(uniform_options, given)
   local low, high = wanted.low + 0.0, wanted.high + 0.0
-  if low > high then failure.raise("low is %s, above high (%s)", text.show(low), text.show(high)) end
+  if low > high then
+    failure.raise("low is %s, above high (%s)", text.show(low), text.show(high))
+  end
   if math.max(high - low, -low, high) >= (wanted.dtype == "f32" and 3.4e38 or math.huge) then
     failure.raise("the range from low to high is too wide for %s", wanted.dtype)
   end

@@ -29,7 +29,8 @@ local switches = {
   ["--strict"] = { "strict", true },
   ["--disable-uvm"] = { "disable_uvm", true },
 }
-local queries = { ["--devices"] = "devices", ["--version"] = "version", ["--help"] = "help", ["-h"] = "help" }
+local queries =
+  { ["--devices"] = "devices", ["--version"] = "version", ["--help"] = "help", ["-h"] = "help" }
 
 --- Splits an option that takes a value. The value is nil unless it is attached.
 ---@param word string
@@ -49,7 +50,9 @@ function arguments.parse(words)
   while words[at] and words[at]:find "^%-." and words[at] ~= "--" do
     local word = words[at]
     local flag, value = valued_option(word)
-    if flag and not value then at, value = at + 1, words[at + 1] end
+    if flag and not value then
+      at, value = at + 1, words[at + 1]
+    end
     if flag and not value then return nil, flag .. " needs a value" end
     if flag == "--device" then
       line.install.device = value
@@ -66,7 +69,9 @@ function arguments.parse(words)
   end
   if words[at] == "--" then at = at + 1 end
   line.script = words[at] and at or nil
-  if not (line.script or line.query or line.steps[1]) then return nil, "give a script, or -e CODE" end
+  if not (line.script or line.query or line.steps[1]) then
+    return nil, "give a script, or -e CODE"
+  end
   return line
 end
 

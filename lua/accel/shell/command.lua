@@ -10,18 +10,15 @@ local command = {}
 
 local queries = {}
 
-function queries.help()
-  io.write(arguments.USAGE)
-end
+function queries.help() io.write(arguments.USAGE) end
 
-function queries.version()
-  print(("accel %s (%s)"):format(accel.version, _VERSION))
-end
+function queries.version() print(("accel %s (%s)"):format(accel.version, _VERSION)) end
 
 function queries.devices()
   local cpu = native.cpu_settings()
   for _, device in ipairs(accel.devices()) do
-    local detail = device.kind == "cpu" and (", %s, %s"):format(text.count(cpu.threads, "thread"), cpu.isa)
+    local detail = device.kind == "cpu"
+      and (", %s, %s"):format(text.count(cpu.threads, "thread"), cpu.isa)
     local memory = text.float("%.1f", device.memory / 2 ^ 30)
     print(("%-10s %s (%s GiB%s)"):format(device.name, device.description, memory, detail or ""))
   end
@@ -50,7 +47,9 @@ end
 ---@return boolean
 local function run(chunk, problem, ...)
   local ok = false
-  if chunk then ok, problem = xpcall(chunk, explain, ...) end
+  if chunk then
+    ok, problem = xpcall(chunk, explain, ...)
+  end
   if not ok then io.stderr:write("accel: ", problem or "error", "\n") end
   return ok
 end
@@ -77,7 +76,9 @@ end
 ---@param script integer
 local function expose_arguments(words, script)
   local shifted = {}
-  for position, word in pairs(words) do shifted[position - script] = word end
+  for position, word in pairs(words) do
+    shifted[position - script] = word
+  end
   rawset(_G, "arg", shifted)
 end
 
@@ -88,7 +89,8 @@ function command.main(words)
   local line, problem = arguments.parse(words)
   local device = line and line.install.device
   if device and not is.device.accept(device) then
-    line, problem = nil, ("--device must be %s, got %s"):format(is.device.expected, text.show(device))
+    line, problem =
+      nil, ("--device must be %s, got %s"):format(is.device.expected, text.show(device))
   end
   if not line then
     io.stderr:write("accel: ", problem or "error", "\n", arguments.USAGE)

@@ -44,19 +44,24 @@ function is.number(range)
   local expected = (range.infinite and "a number" or "a finite number")
     .. (range.at_least and " >= " .. text.show(range.at_least) or "")
     .. (range.above and " > " .. text.show(range.above) or "")
-  return is.such_that(expected, function(value)
-    return type(value) == "number"
-      and (range.infinite or math.abs(value) < math.huge)
-      and value >= (range.at_least or -math.huge)
-      and (not range.above or value > range.above)
-  end)
+  return is.such_that(
+    expected,
+    function(value)
+      return type(value) == "number"
+        and (range.infinite or math.abs(value) < math.huge)
+        and value >= (range.at_least or -math.huge)
+        and (not range.above or value > range.above)
+    end
+  )
 end
 
 ---@param words string[]
 ---@return accel.Constraint
 function is.one_of(words)
   local shown, allowed = {}, {}
-  for i, word in ipairs(words) do shown[i], allowed[word] = text.show(word), true end
+  for i, word in ipairs(words) do
+    shown[i], allowed[word] = text.show(word), true
+  end
   return is.such_that(text.alternatives(shown), function(value) return allowed[value] == true end)
 end
 
@@ -64,7 +69,9 @@ end
 ---@return accel.Constraint
 function is.any_of(...)
   local choices, expected = { ... }, {}
-  for i, choice in ipairs(choices) do expected[i] = choice.expected end
+  for i, choice in ipairs(choices) do
+    expected[i] = choice.expected
+  end
   return {
     expected = table.concat(expected, ", or "),
     accept = function(value)
@@ -103,15 +110,19 @@ is.none = is.such_that("accel.none", function(value) return value == none end)
 is.dtype = is.one_of { "f32", "f64", "i32", "i64", "u8", "bool" }
 is.real_dtype = is.one_of { "f32", "f64" }
 
-is.array_like = is.such_that("an array or a table", function(value)
-  return native.is_array(value) or (type(value) == "table" and value ~= none)
-end)
+is.array_like = is.such_that(
+  "an array or a table",
+  function(value) return native.is_array(value) or (type(value) == "table" and value ~= none) end
+)
 
 local device_kinds = { cpu = true, cuda = true, opencl = true, test = true }
 
 --- By its form alone: asking whether the device exists would start its driver.
-is.device = is.such_that('a device such as "cpu", "cuda" or "opencl:0"', function(value)
-  return type(value) == "string" and device_kinds[value:match "^(%l+):%d%d?%d?$" or value] == true
-end)
+is.device = is.such_that(
+  'a device such as "cpu", "cuda" or "opencl:0"',
+  function(value)
+    return type(value) == "string" and device_kinds[value:match "^(%l+):%d%d?%d?$" or value] == true
+  end
+)
 
 return is

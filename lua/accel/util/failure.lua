@@ -27,9 +27,7 @@ end
 
 ---@param problem any
 ---@return boolean
-function failure.is(problem)
-  return getmetatable(problem) == metatable
-end
+function failure.is(problem) return getmetatable(problem) == metatable end
 
 --- Reached by a tail call, so level 2 is the public function's caller.
 ---@param name string

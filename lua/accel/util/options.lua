@@ -62,7 +62,9 @@ end
 function options.merge(...)
   local merged = {}
   for _, schema in ipairs { ... } do
-    for name, option in pairs(schema) do merged[name] = option end
+    for name, option in pairs(schema) do
+      merged[name] = option
+    end
   end
   return merged
 end

@@ -30,16 +30,12 @@ end
 
 ---@param shape integer[]
 ---@return string
-function text.shape(shape)
-  return table.concat(shape, "x")
-end
+function text.shape(shape) return table.concat(shape, "x") end
 
 ---@param count integer
 ---@param noun string
 ---@return string
-function text.count(count, noun)
-  return count .. " " .. noun .. (count == 1 and "" or "s")
-end
+function text.count(count, noun) return count .. " " .. noun .. (count == 1 and "" or "s") end
 
 --- "a, b or c".
 ---@param words string[]
@@ -54,7 +50,9 @@ end
 ---@return integer
 local function edit_distance(a, b)
   local above = {}
-  for j = 0, #b do above[j] = j end
+  for j = 0, #b do
+    above[j] = j
+  end
   for i = 1, #a do
     local row = { [0] = i }
     for j = 1, #b do
@@ -74,7 +72,9 @@ function text.suggestion(name, known)
   local nearest, least = nil, #name // 2 + 1
   for _, candidate in ipairs(known) do
     local distance = #name < 100 and edit_distance(name:lower(), candidate:lower()) or least
-    if distance < least then nearest, least = candidate, distance end
+    if distance < least then
+      nearest, least = candidate, distance
+    end
   end
   if nearest then return ("; did you mean %s?"):format(text.show(nearest)) end
   if #known == 0 or #known > 20 then return "" end
@@ -85,7 +85,9 @@ end
 ---@return string[]
 function text.sorted_keys(map)
   local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
+  for key in pairs(map) do
+    keys[#keys + 1] = key
+  end
   table.sort(keys)
   return keys
 end

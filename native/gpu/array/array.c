@@ -34,8 +34,8 @@ GPU_OP(first_bad_index) {
                        ARRAY_ARG(args->indices), ARRAY_ARG(&positions), INTEGER_ARG(args->m),
                        INTEGER_ARG(args->n)));
   ACCEL_TRY(accel_array_read(&positions, 0, parts, found));
-  int64_t first = args->m;
-  for (int64_t part = 0; part < parts; part++) first = accel_min(first, found[part]);
-  *args->position = first < args->m ? first + 1 : 0;
+  *args->position = 0;
+  for (int64_t part = 0; part < parts; part++)
+    *args->position = first_position(*args->position, found[part]);
   return ACCEL_OK;
 }

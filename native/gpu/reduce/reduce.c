@@ -27,7 +27,7 @@ GPU_OP(weighted_sum) {
   return ACCEL_OK;
 }
 
-// What each group of a search found: some extreme values, and a position or I64_MAX.
+// What each group of a search found: some extreme values, and a position or 0.
 typedef struct {
   int64_t parts;
   accel_array device_extremes, device_positions;
@@ -51,26 +51,22 @@ static accel_status read_findings(findings *found) {
   return accel_array_read(&found->device_positions, 0, found->parts, found->positions);
 }
 
-static int64_t from_one(int64_t position) {
-  return position == I64_MAX ? 0 : position + 1;
-}
-
 GPU_OP(value_range) {
-  int64_t n = accel_array_size(args->values), first_bad = I64_MAX;
+  int64_t n = accel_array_size(args->values);
   __attribute__((cleanup(release_findings))) findings found = {0};
   ACCEL_TRY(prepare_findings(gpu, n, 2, &found));
   ACCEL_TRY(GPU_LAUNCH(gpu, kernel("value_range", args->values), grid_of(found.parts, 1, 1),
                        ARRAY_ARG(args->values), ARRAY_ARG(&found.device_extremes),
                        ARRAY_ARG(&found.device_positions), INTEGER_ARG(n)));
   ACCEL_TRY(read_findings(&found));
+  *args->first_bad = 0;
   *args->lowest = INFINITY;
   *args->highest = -INFINITY;
   for (int64_t part = 0; part < found.parts; part++) {
     *args->lowest = fmin(*args->lowest, found.extremes[2 * part]);
     *args->highest = fmax(*args->highest, found.extremes[2 * part + 1]);
-    first_bad = accel_min(first_bad, found.positions[part]);
+    *args->first_bad = first_position(*args->first_bad, found.positions[part]);
   }
-  *args->first_bad = from_one(first_bad);
   return ACCEL_OK;
 }
 
@@ -83,11 +79,11 @@ GPU_OP(largest_positive) {
                        INTEGER_ARG(args->n)));
   ACCEL_TRY(read_findings(&found));
   double largest = 0;
-  int64_t position = I64_MAX;
+  int64_t position = 0;
   for (int64_t part = 0; part < found.parts; part++) {
-    if (found.extremes[part] > largest) largest = found.extremes[part], position = I64_MAX;
-    if (found.extremes[part] == largest) position = accel_min(position, found.positions[part]);
+    if (found.extremes[part] > largest) largest = found.extremes[part], position = 0;
+    if (found.extremes[part] == largest) position = first_position(position, found.positions[part]);
   }
-  *args->position = from_one(position);
+  *args->position = position;
   return ACCEL_OK;
 }

@@ -55,5 +55,10 @@ accel_status gpu_launch(accel_gpu *gpu, gpu_kernel kernel, gpu_grid grid,
 accel_status gpu_accum_new(accel_gpu *gpu, int64_t length, accel_array *array);
 accel_status gpu_accum_read(const accel_array *array, double *values);
 
+// The earlier of two results of group_first.
+static inline int64_t first_position(int64_t a, int64_t b) {
+  return a == 0 || b == 0 ? a + b : accel_min(a, b);
+}
+
 // Defined by the array family.
 accel_status gpu_zero(accel_gpu *gpu, const accel_array *contiguous);

@@ -34,8 +34,12 @@ local function first_centers(parameters, X, context)
   if type(init) == "string" then return starts[init](X, context.weights, k, context.rng) end
   local given <close> = input.samples(init, "init")
   if #given ~= k or given.shape[2] ~= X.shape[2] then
-    failure.raise("init has shape %s, but n_clusters and X's columns make %dx%d",
-      text.shape(given.shape), k, X.shape[2])
+    failure.raise(
+      "init has shape %s, but n_clusters and X's columns make %dx%d",
+      text.shape(given.shape),
+      k,
+      X.shape[2]
+    )
   end
   local ready <close> = input.points(given, "init", X.dtype, X.device)
   return array.copy(ready)
@@ -61,13 +65,16 @@ local function fit(parameters, X, context)
   end
   local warning = best.occupied < k
     and ("found only %s, fewer than n_clusters (%d); X may have duplicate rows"):format(
-      text.count(best.occupied, "distinct cluster"), k)
+      text.count(best.occupied, "distinct cluster"),
+      k
+    )
   return {
     cluster_centers_ = best.centers,
     labels_ = best.labels,
     inertia_ = best.inertia,
     n_iter_ = best.rounds,
-  }, warning or nil
+  },
+    warning or nil
 end
 
 --- Minus the inertia of X, so that more is better.
@@ -108,6 +115,10 @@ return estimator.define {
     transform = {
       run = function(model, X) return ops.euclidean_distances(X, model.cluster_centers_) end,
     },
-    score = { takes_target = true, options = { sample_weight = estimator.sample_weight }, run = score },
+    score = {
+      takes_target = true,
+      options = { sample_weight = estimator.sample_weight },
+      run = score,
+    },
   },
 }

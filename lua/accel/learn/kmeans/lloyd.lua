@@ -76,7 +76,8 @@ local function step(X, weights, centers, labels)
   local shift, empty, relabelled = ops.kmeans_update(centers, offsets, masses, changed, false)
   if empty == 0 then return shift, relabelled == 0 end
   local refilled = refill_empty(X, weights, centers, { offsets = offsets, masses = masses }, empty)
-  return ops.kmeans_update(centers, offsets, masses, changed, true), relabelled == 0 and not refilled
+  return ops.kmeans_update(centers, offsets, masses, changed, true),
+    relabelled == 0 and not refilled
 end
 
 ---@class accel.Clustering
@@ -105,9 +106,17 @@ function lloyd.run(X, weights, centers, max_rounds, least_shift)
   local costs <close> = native.empty({ #X }, X.dtype, X.device)
   local _, masses = ops.kmeans_accumulate(X, centers, weights, labels, costs)
   local occupied = 0
-  for _, mass in ipairs(array.totable(masses)) do occupied = occupied + (mass > 0 and 1 or 0) end
+  for _, mass in ipairs(array.totable(masses)) do
+    occupied = occupied + (mass > 0 and 1 or 0)
+  end
   local inertia = ops.weighted_sum(costs, weights)
-  return { centers = centers, labels = labels, inertia = inertia, rounds = rounds, occupied = occupied }
+  return {
+    centers = centers,
+    labels = labels,
+    inertia = inertia,
+    rounds = rounds,
+    occupied = occupied,
+  }
 end
 
 --- The mean of the columns' variances, which is the inertia of one cluster, per element.

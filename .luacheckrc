@@ -1,0 +1,7 @@
+std = "lua54"
+max_line_length = 110
+include_files = { "lua", "spec", "bench", "examples", "bin/accel", "rockspec", ".busted", ".luacheckrc" }
+files["spec"] = { std = "+busted" }
+files["spec/fixtures/sklearn.lua"] = { max_line_length = false } -- generated
+-- A variable that is only there to be closed is named with a leading underscore.
+ignore = { "211/_.*", "421/_" }

@@ -1,0 +1,70 @@
+-- Every estimator, with each allocation and each launch of a device failing in turn.
+local machine = require "spec.helpers.machine"
+local native = require "accel.native"
+local trial = require "spec.contract.trial"
+
+local COUNTERS = { allocation = "allocations", launch = "launches" }
+local REASONS = { allocation = "out of device memory", launch = "a launch failed on " }
+
+trial.each(describe, function(subject)
+  local X, queries = trial.data(12), trial.data(4)
+  local function outcome(parameters)
+    return trial.outcome(subject, subject.new(parameters):fit(X), queries)
+  end
+
+  -- Calls check() with the fault set at each event in turn, and then looks for leaks.
+  local function each_event(device, kind, lasting, check)
+    local before = machine.live_buffers(device)
+    native.set_fault(device, kind)
+    outcome { device = device }
+    local events = native.device(device)[COUNTERS[kind]]
+    assert.is_true(events > 5)
+    for first = 1, events do
+      native.set_fault(device, kind, first, lasting and math.maxinteger or first)
+      check()
+    end
+    native.set_fault(device, kind)
+    assert.equal(before, machine.live_buffers(device))
+  end
+
+  for _, device in ipairs(machine.others) do
+    for kind, reason in pairs(REASONS) do
+      it(("falls back under install() when any %s fails on %s"):format(kind, device), function()
+        local expected = outcome()
+        local log <close> = machine.logged { device = device, log_level = "warn" }
+        each_event(device, kind, true, function()
+          local lines = #log
+          assert.close(expected, outcome(), 1e-11)
+          assert.matches(subject.name .. ":[%w_]+ fell back to cpu: " .. reason, log[lines + 1])
+        end)
+      end)
+
+      it(("raises with device= when any %s fails on %s"):format(kind, device), function()
+        local log <close> = machine.logged { log_level = "warn" }
+        each_event(
+          device,
+          kind,
+          true,
+          function() assert.fails(reason, outcome, { device = device }) end
+        )
+        assert.equal(0, #log)
+      end)
+    end
+  end
+
+  it("raises when any allocation of the host fails", function()
+    local _ <close> = machine.settings()
+    each_event("cpu", "allocation", true, function() assert.fails("out of memory", outcome) end)
+  end)
+
+  it("collects garbage and tries again when an allocation fails once", function()
+    local _ <close> = machine.settings()
+    local expected = outcome()
+    each_event(
+      "test",
+      "allocation",
+      false,
+      function() assert.close(expected, outcome { device = "test" }) end
+    )
+  end)
+end)

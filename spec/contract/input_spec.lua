@@ -1,0 +1,132 @@
+-- What every estimator does with bad input.
+local accel = require "accel"
+local machine = require "spec.helpers.machine"
+local trial = require "spec.contract.trial"
+
+local SUSPECTS = { -1, 0, 2.5, 0 / 0, math.huge, "nonsense", true, print, accel.none }
+
+trial.each(describe, function(subject)
+  local name, X = subject.name, trial.data(40)
+  local class = accel.learn[name]
+
+  -- Tries `data` on fit and on every method.
+  local function refuses(data, message, parameters)
+    local model = subject.new(parameters):fit(X)
+    for _, method in ipairs { "fit", table.unpack(subject.methods) } do
+      assert.fails(("%s:%s: %s"):format(name, method, message), model[method], model, data)
+    end
+  end
+
+  it("refuses bad parameters when made, when set and when assigned", function()
+    for parameter, option in pairs(subject.definition.parameters) do
+      local refused = 0
+      for _, value in ipairs(SUSPECTS) do
+        if option[1].accept(value) == nil then
+          refused = refused + 1
+          local message = ("%s must be %s, got "):format(parameter, option[1].expected)
+          local model = subject.new()
+          assert.fails(name .. ": " .. message, class, { [parameter] = value })
+          assert.fails(message, model.set_params, model, { [parameter] = value })
+          model[parameter] = value
+          assert.fails(name .. ":fit: " .. message, model.fit, model, X)
+        end
+      end
+      assert.is_true(refused >= 4, parameter .. " takes almost anything")
+      assert.is_not_nil(option[1].accept(option.default))
+    end
+  end)
+
+  it("suggests the nearest name for an unknown option", function()
+    for parameter in pairs(subject.definition.parameters) do
+      assert.fails(('did you mean "%s"?'):format(parameter), class, { [parameter .. "z"] = 1 })
+    end
+    local model = subject.new():fit(X)
+    assert.fails(
+      'unknown option "devise"; did you mean "device"?',
+      model.fit,
+      model,
+      X,
+      nil,
+      { devise = "cpu" }
+    )
+  end)
+
+  it("refuses options in the wrong place", function()
+    local model = subject.new()
+    assert.fails("options must be a table of named values, got a list", class, { 3 })
+    assert.fails(
+      "options must be a table of named values, got an array",
+      model.fit,
+      model,
+      X,
+      nil,
+      X
+    )
+    assert.fails("the options come third", model.fit, model, X, { device = "cpu" })
+    assert.fails("call it with a colon", model.fit, X)
+  end)
+
+  for _, device in ipairs(machine.devices) do
+    it("finds NaN and infinity on " .. device, function()
+      for word, value in pairs { NaN = 0 / 0, infinity = -math.huge } do
+        local spoilt = X:copy()
+        spoilt[3][2] = value
+        refuses(spoilt, ("X has %s at row 3, column 2"):format(word), { device = device })
+      end
+    end)
+  end
+
+  it("refuses values whose squares overflow or vanish", function()
+    local model = subject.new()
+    refuses(
+      accel.full({ 9, 3 }, 1e200),
+      "the largest value of X, 1e+200, is too large to square in f64"
+    )
+    assert.fails(
+      "too small to square in f32",
+      model.fit,
+      model,
+      accel.full({ 9, 3 }, 1e-25, { dtype = "f32" })
+    )
+  end)
+
+  it("refuses what is not a matrix of numbers", function()
+    refuses({}, "X has no rows")
+    refuses(accel.zeros { 0, 3 }, "X has no rows")
+    refuses({ {}, {} }, "X has no columns")
+    refuses({ 1, 2, 3 }, "X is a flat list, which could be a row or a column")
+    refuses(accel.zeros { 2, 2, 3 }, "X must be a matrix, got shape 2x2x3")
+    refuses({ { 1, 2, 3 }, { 1, 2 } }, "X[2] has length 2, but the first has length 3")
+    refuses({ { 1, 2, 3 }, { 1, "2", 3 } }, "X[2][2] is not a number")
+    refuses("data.csv", 'X must be an array or a table, got "data.csv"')
+  end)
+
+  it("refuses the wrong width, and use before fit", function()
+    local fresh, fitted = subject.new(), subject.new():fit(X)
+    for _, method in ipairs(subject.methods) do
+      assert.fails(
+        "X has 2 columns, but the model was fitted on 3",
+        fitted[method],
+        fitted,
+        { { 1, 2 } }
+      )
+      assert.fails(("%s:%s: the model is not fitted"):format(name, method), fresh[method], fresh, X)
+    end
+  end)
+
+  it("raises at the caller's line", function()
+    local line = debug.getinfo(1, "l").currentline + 1
+    local _, problem = pcall(function() subject.new():fit {} end)
+    assert.equal(
+      ("spec/contract/input_spec.lua:%d: %s:fit: X has no rows"):format(line, name),
+      problem
+    )
+  end)
+
+  it("keeps its fit when a refit fails", function()
+    local model = subject.new():fit(X)
+    local before = trial.outcome(subject, model, X)
+    assert.fails("NaN", model.fit, model, accel.full({ 40, 5 }, 0 / 0))
+    assert.close(before, trial.outcome(subject, model, X))
+  end)
+end)

@@ -1,0 +1,124 @@
+-- What every estimator promises of its results.
+local accel = require "accel"
+local host = require "spec_host"
+local machine = require "spec.helpers.machine"
+local native = require "accel.native"
+local trial = require "spec.contract.trial"
+
+local ROUNDING = { f32 = 1e-4, f64 = 1e-11 }
+
+trial.each(describe, function(subject)
+  local function outcome(X, queries, parameters)
+    return trial.outcome(subject, subject.new(parameters):fit(X), queries)
+  end
+  local X, queries = trial.data(211), trial.data(29)
+
+  it("forgets an earlier fit", function()
+    local model = subject.new():fit { a = { 1, 2, 3, 4, 5 }, b = { 5, 3, 1, 0, 9 } }
+    assert.close(outcome(X, queries), trial.outcome(subject, model:fit(X), queries))
+  end)
+
+  it("neither changes its input nor follows later changes to it", function()
+    local data, asked = X:copy(), queries:copy()
+    local model = subject.new():fit(data)
+    local before = trial.outcome(subject, model, asked)
+    assert.close({ X, queries }, { data, asked })
+    data:assign(0)
+    assert.close(before, trial.outcome(subject, model, asked))
+  end)
+
+  it("takes tables, views with gaps and integers alike", function()
+    local whole, asked = X:astype "i32", queries:astype "i32"
+    local expected = outcome(whole:astype "f64", asked:astype "f64")
+    assert.close(expected, outcome(whole, asked))
+    assert.close(expected, outcome(whole:totable(), asked:totable()))
+    assert.close(expected, outcome(whole:t():astype("f64"):t(), asked:t():copy():t()))
+  end)
+
+  it("matches a frame's columns by name", function()
+    local function columns(data)
+      return { a = data:slice({}, 1), b = data:slice({}, 2), c = data:slice({}, 3) }
+    end
+    local model = subject.new():fit(columns(X))
+    local shuffled = accel.frame(columns(queries), { names = { "c", "a", "b" } })
+    assert.same({ "a", "b", "c" }, model.feature_names_in_)
+    assert.close(trial.outcome(subject, model, queries), trial.outcome(subject, model, shuffled))
+    assert.fails(
+      'no column is named "b"',
+      model[subject.methods[1]],
+      model,
+      shuffled:select { "a", "c" }
+    )
+  end)
+
+  for _, dtype in ipairs { "f32", "f64" } do
+    local data, asked = X:astype(dtype), queries:astype(dtype)
+
+    it("gives identical bits at any thread count in " .. dtype, function()
+      local _ <close> = machine.settings()
+      local large, many = trial.data(6007, dtype, 40), trial.data(211, dtype, 40)
+      accel.set_threads(1)
+      local expected = outcome(large, many)
+      for _, threads in ipairs { 2, 5 } do
+        accel.set_threads(threads)
+        assert.close(expected, outcome(large, many))
+      end
+    end)
+
+    it("agrees across instruction sets in " .. dtype, function()
+      local _ <close> = machine.settings()
+      local expected = outcome(data, asked)
+      for _, isa in ipairs(machine.isas) do
+        native.set_isa(isa)
+        assert.close(expected, outcome(data, asked), ROUNDING[dtype])
+      end
+    end)
+
+    for _, device in ipairs(machine.devices) do
+      it(("agrees with the CPU, and repeats itself, on %s in %s"):format(device, dtype), function()
+        local found = outcome(data, asked, { device = device })
+        assert.close(outcome(data, asked), found, ROUNDING[dtype])
+        trial.each_array(found, function(a) assert.equal("cpu", a.device) end)
+        local resident = outcome(data:to(device), asked:to(device))
+        assert.close(found, resident)
+        trial.each_array(resident, function(a)
+          assert.equal(device, a.device)
+          assert.is_true(a.dtype == dtype or a.dtype == "i64")
+        end)
+      end)
+
+      it(("treats a row alone as in a batch on %s in %s"):format(device, dtype), function()
+        local model = subject.new({ device = device }):fit(data)
+        for _, method in ipairs(subject.methods) do
+          local batch = { model[method](model, asked) }
+          for _, row in ipairs(type(batch[1]) == "number" and {} or { 1, 17, 29 }) do
+            for i, alone in ipairs { model[method](model, asked:slice { row, row }) } do
+              assert.close(batch[i][row], alone[1])
+            end
+          end
+        end
+      end)
+    end
+  end
+
+  it("gives floats in the type of each call's input", function()
+    local model = subject.new():fit(X:astype "f32")
+    for _, method in ipairs(subject.methods) do
+      trial.each_array(
+        { model[method](model, queries) },
+        function(a) assert.are_not.equal("f32", a.dtype) end
+      )
+    end
+  end)
+
+  it("works in a child forked after a fit", function()
+    local _ <close> = machine.settings()
+    accel.set_threads(2)
+    local large, many = trial.data(6007, "f64", 40), trial.data(101, "f64", 40)
+    local expected = outcome(large, many)
+    assert.is_true(host.in_child(function()
+      assert.close(expected, outcome(large, many))
+      return true
+    end))
+  end)
+end)

@@ -1,0 +1,20 @@
+add_library(spec_host MODULE host.c)
+set_target_properties(spec_host PROPERTIES PREFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+target_include_directories(spec_host SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_link_libraries(spec_host PRIVATE Threads::Threads)
+
+if(HAVE_CUDA)
+  file(STRINGS ${CUDA_INCLUDE_DIR}/cuda.h version REGEX "^#define CUDA_VERSION ")
+  string(REGEX REPLACE ".* ([0-9]+)[0-9][0-9][0-9].*" "\\1" cuda_major "${version}")
+  add_library(cuda_double SHARED cuda_double.c)
+  add_library(cublas_double SHARED cublas_double.c)
+  target_link_libraries(cublas_double PRIVATE cuda_double)
+  set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+  set_target_properties(cublas_double PROPERTIES OUTPUT_NAME cublas SOVERSION ${cuda_major})
+  foreach(double cuda_double cublas_double)
+    set_target_properties(${double} PROPERTIES C_VISIBILITY_PRESET default
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules/doubles)
+    target_include_directories(${double} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  endforeach()
+endif()

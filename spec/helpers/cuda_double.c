@@ -1,0 +1,291 @@
+// A stand-in for NVIDIA's driver, compiled against NVIDIA's header. It keeps "device" memory on the
+// host, puts copies off until something waits for them, and checks each call's preconditions.
+// It runs no kernel. DOUBLE_* variables choose what machine it plays.
+#include <cuda.h>
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BLOCKS = 4096, MAX_COPIES = 4096 };
+
+struct CUctx_st {
+  int retained, pushed;
+};
+struct CUstream_st {
+  struct {
+    void *to;
+    const void *from;
+    size_t bytes;
+  } copies[MAX_COPIES];
+  long asked, done;
+};
+struct CUevent_st {
+  long copies;
+};
+struct CUmod_st {
+  size_t size;
+  char image[];
+};
+
+static struct CUctx_st primary;
+static struct CUstream_st only_stream;
+static struct {
+  char *start;
+  size_t bytes;
+} blocks[MAX_BLOCKS];
+static size_t used;
+static bool initialised;
+
+static long setting(const char *name, long otherwise) {
+  const char *value = getenv(name);
+  return value ? strtol(value, NULL, 10) : otherwise;
+}
+
+static size_t capacity(void) {
+  return (size_t)setting("DOUBLE_MEGABYTES", 4096) << 20;
+}
+
+#define REQUIRE(condition, error)                                                                  \
+  if (!(condition)) return (error)
+#define IN_CONTEXT REQUIRE(primary.pushed > 0, CUDA_ERROR_INVALID_CONTEXT)
+
+static void catch_up(long copies) {
+  for (; only_stream.done < copies; only_stream.done++) {
+    long slot = only_stream.done % MAX_COPIES;
+    memcpy(only_stream.copies[slot].to, only_stream.copies[slot].from,
+           only_stream.copies[slot].bytes);
+  }
+}
+
+static char *inside_block(CUdeviceptr address, size_t bytes) {
+  for (int i = 0; i < MAX_BLOCKS; i++) {
+    size_t offset = address - (CUdeviceptr)blocks[i].start;
+    if (blocks[i].start && offset < blocks[i].bytes && bytes <= blocks[i].bytes - offset)
+      return blocks[i].start + offset;
+  }
+  return NULL;
+}
+
+static CUresult queue_copy(void *to, const void *from, size_t bytes, CUstream stream) {
+  IN_CONTEXT;
+  REQUIRE(stream == &only_stream, CUDA_ERROR_INVALID_HANDLE);
+  REQUIRE(to && from, CUDA_ERROR_INVALID_VALUE);
+  catch_up(stream->asked - MAX_COPIES + 1);
+  long slot = stream->asked++ % MAX_COPIES;
+  stream->copies[slot].to = to;
+  stream->copies[slot].from = from;
+  stream->copies[slot].bytes = bytes;
+  return CUDA_SUCCESS;
+}
+
+__attribute__((destructor)) static void check_context_was_given_back(void) {
+  if (primary.pushed != 0) abort();
+}
+
+CUresult cuDriverGetVersion(int *version) {
+  *version = (int)setting("DOUBLE_VERSION", CUDA_VERSION);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuInit(unsigned flags) {
+  REQUIRE(flags == 0, CUDA_ERROR_INVALID_VALUE);
+  REQUIRE(setting("DOUBLE_CARDS", 1) > 0, CUDA_ERROR_NO_DEVICE);
+  initialised = true;
+  return CUDA_SUCCESS;
+}
+
+// NVRTC asks any driver that it finds for a cache, and does without if refused.
+CUresult cuGetExportTable(const void **table, const CUuuid *id) {
+  (void)id;
+  *table = NULL;
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+CUresult cuGetErrorString(CUresult error, const char **text) {
+  *text = error == CUDA_ERROR_LAUNCH_FAILED ? "unspecified launch failure" : NULL;
+  return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+  REQUIRE(initialised, CUDA_ERROR_NOT_INITIALIZED);
+  *count = 1;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+  *device = 7; // a handle need not be its ordinal
+  return ordinal == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+#define ON_DEVICE REQUIRE(device == 7, CUDA_ERROR_INVALID_DEVICE)
+
+CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
+  ON_DEVICE;
+  snprintf(name, (size_t)length, "Test double");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+  ON_DEVICE;
+  int architecture = (int)setting("DOUBLE_ARCHITECTURE", 90);
+  bool major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+  REQUIRE(major || attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+          CUDA_ERROR_INVALID_VALUE);
+  *value = major ? architecture / 10 : architecture % 10;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  ON_DEVICE;
+  *bytes = capacity();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+  ON_DEVICE;
+  primary.retained++;
+  *context = &primary;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  ON_DEVICE;
+  return primary.retained-- > 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  REQUIRE(context == &primary && primary.retained == 1, CUDA_ERROR_INVALID_CONTEXT);
+  primary.pushed++;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent(CUcontext *context) {
+  IN_CONTEXT;
+  primary.pushed--;
+  *context = &primary;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
+  IN_CONTEXT;
+  REQUIRE(flags <= CU_STREAM_NON_BLOCKING, CUDA_ERROR_INVALID_VALUE);
+  *stream = &only_stream;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  IN_CONTEXT;
+  REQUIRE(stream == &only_stream, CUDA_ERROR_INVALID_HANDLE);
+  catch_up(stream->asked);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy(CUstream stream) {
+  return cuStreamSynchronize(stream);
+}
+
+CUresult cuEventCreate(CUevent *event, unsigned flags) {
+  IN_CONTEXT;
+  REQUIRE(flags <= CU_EVENT_DISABLE_TIMING, CUDA_ERROR_INVALID_VALUE);
+  *event = calloc(1, sizeof **event);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  free(event);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  REQUIRE(stream == &only_stream, CUDA_ERROR_INVALID_HANDLE);
+  event->copies = stream->asked;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  catch_up(event->copies);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+  IN_CONTEXT;
+  REQUIRE(bytes > 0, CUDA_ERROR_INVALID_VALUE);
+  int slot = 0;
+  while (slot < MAX_BLOCKS && blocks[slot].start) slot++;
+  REQUIRE(slot < MAX_BLOCKS && used + bytes <= capacity(), CUDA_ERROR_OUT_OF_MEMORY);
+  blocks[slot].start = calloc(bytes, 1);
+  used += blocks[slot].bytes = bytes;
+  *address = (CUdeviceptr)blocks[slot].start;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
+  int slot = 0;
+  while (slot < MAX_BLOCKS && (CUdeviceptr)blocks[slot].start != address) slot++;
+  if (primary.pushed == 0 || slot == MAX_BLOCKS || only_stream.done < only_stream.asked) abort();
+  used -= blocks[slot].bytes;
+  free(blocks[slot].start);
+  blocks[slot].start = NULL;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
+  static long calls;
+  IN_CONTEXT;
+  REQUIRE(flags == 0, CUDA_ERROR_INVALID_VALUE);
+  REQUIRE(++calls != setting("DOUBLE_FAILED_PINNING", 0), CUDA_ERROR_OUT_OF_MEMORY);
+  *memory = malloc(bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeHost(void *memory) {
+  free(memory);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
+  return queue_copy(inside_block(to, bytes), from, bytes, stream);
+}
+
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return queue_copy(to, inside_block(from, bytes), bytes, stream);
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+  IN_CONTEXT;
+  Elf64_Ehdr header;
+  memcpy(&header, image, sizeof header);
+  REQUIRE(memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == EM_CUDA,
+          CUDA_ERROR_INVALID_IMAGE);
+  *module = malloc(sizeof **module + header.e_shoff); // the names of the sections come before that
+  (*module)->size = header.e_shoff;
+  memcpy((*module)->image, image, header.e_shoff);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+  IN_CONTEXT;
+  char section[256];
+  size_t length = (size_t)snprintf(section, sizeof section, ".text.%s", name);
+  *function = memmem(module->image, module->size, section, length + 1);
+  return *function ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
+}
+
+// Every kernel of ours begins with an array, which is a device address or null.
+CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_y,
+                        unsigned groups_z, unsigned threads_x, unsigned threads_y,
+                        unsigned threads_z, unsigned shared_bytes, CUstream stream,
+                        void **parameters, void **extra) {
+  IN_CONTEXT;
+  REQUIRE(function && stream == &only_stream, CUDA_ERROR_INVALID_HANDLE);
+  REQUIRE(groups_x >= 1 && groups_y >= 1 && groups_y <= 65535 && groups_z >= 1 &&
+              groups_z <= 65535 && threads_x * threads_y * threads_z <= 1024 &&
+              shared_bytes <= 48 << 10 && parameters && !extra,
+          CUDA_ERROR_INVALID_VALUE);
+  CUdeviceptr first = *(CUdeviceptr *)parameters[0];
+  REQUIRE(first == 0 || inside_block(first, 1), CUDA_ERROR_ILLEGAL_ADDRESS);
+  return setting("DOUBLE_FAILED_LAUNCHES", 0) ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS;
+}

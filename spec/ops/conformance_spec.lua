@@ -1,0 +1,156 @@
+-- Every declared operation, on every device, type and instruction set, against the plain reference
+-- in families/. There, `cases(add, T)` adds argument tables by parameter name, and `reference(args)`
+-- returns the results and updates the arrays that are written. A case marked `tiny` also runs under
+-- Oclgrind and compute-sanitizer, where ACCEL_TEST_TINY is set.
+local accel = require "accel"
+local lfs = require "lfs"
+local machine = require "spec.helpers.machine"
+local native = require "accel.native"
+local tensor = require "spec.ops.tensor"
+
+local TOLERANCE = { f32 = 2e-5, f64 = 1e-12 }
+local EVERY_TYPE = { "f32", "f64", "i32", "i64", "u8", "bool" }
+local GUARD = 3 -- elements on each side, which also put every array off its natural alignment
+
+local tests = {}
+for file in lfs.dir "spec/ops/families" do
+  local family = file:match "^(.*)%.lua$"
+  for name, test in pairs(family and require("spec.ops.families." .. family) or {}) do
+    tests[name] = test
+  end
+end
+
+local function is_tensor(value) return type(value) == "table" and value.shape ~= nil end
+
+local function padded(values)
+  local list = {}
+  for i = 1, #values + 2 * GUARD do
+    list[i] = values[i - GUARD]
+    if list[i] == nil then list[i] = tensor.cast(77, values.dtype) end
+  end
+  return list
+end
+
+-- A tensor that is `reversed` is stored backwards, and so has negative strides.
+local function in_storage_order(values)
+  if not values.reversed then return values end
+  return tensor.new(
+    values.shape,
+    values.dtype,
+    function(i) return tensor.cast(values[#values + 1 - i], "f64") end
+  )
+end
+
+local function place(values, device)
+  local storage =
+    accel.array(padded(in_storage_order(values)), { dtype = values.dtype, device = device })
+  local view, backwards = storage:slice({ GUARD + 1, -GUARD - 1 }):reshape(values.shape), {}
+  for axis = 1, values.reversed and #values > 0 and #values.shape or 0 do
+    backwards[axis] = { -1, 1, -1 }
+  end
+  return view:slice(table.unpack(backwards)), storage
+end
+
+local function prepare(test, dtype)
+  local cases = {}
+  math.randomseed(7)
+  test.cases(function(arguments)
+    if os.getenv "ACCEL_TEST_TINY" and not arguments.tiny then return end
+    local after = {}
+    for name, value in pairs(arguments) do
+      after[name] = value
+      if is_tensor(value) then
+        after[name] = table.move(
+          value,
+          1,
+          #value,
+          1,
+          { shape = value.shape, dtype = value.dtype, reversed = value.reversed }
+        )
+      end
+    end
+    table.insert(
+      cases,
+      { arguments = arguments, after = after, results = { test.reference(after) } }
+    )
+  end, dtype)
+  return cases
+end
+
+local function check_case(declaration, case, device, tolerance, label)
+  local arguments, count, storages = {}, 0, {}
+  for _, parameter in ipairs(declaration) do
+    if parameter.is_argument then
+      count = count + 1
+      local value = case.arguments[parameter.name]
+      if is_tensor(value) then
+        value, storages[parameter] = place(value, device)
+      end
+      arguments[count] = value
+    end
+  end
+  local results = { native.ops[declaration.name](table.unpack(arguments, 1, count)) }
+  assert.equal(#case.results, #results)
+  for i, expected in ipairs(case.results) do
+    local actual, exact = results[i], math.type(expected) == "integer"
+    if is_tensor(expected) then
+      assert.same(
+        { expected.shape, expected.dtype, device },
+        { actual.shape, actual.dtype, actual.device }
+      )
+      actual, exact = actual:to("cpu"):reshape(-1), not TOLERANCE[expected.dtype]
+    end
+    if expected ~= "unspecified" then
+      assert.close(expected, actual, exact and 0 or tolerance, label .. " result " .. i)
+    end
+  end
+  for parameter, storage in pairs(storages) do
+    local expected = case.after[parameter.name]
+    local allowed = parameter.written and TOLERANCE[expected.dtype] and tolerance or 0
+    assert.close(
+      padded(in_storage_order(expected)),
+      storage,
+      allowed,
+      label .. " " .. parameter.name
+    )
+  end
+end
+
+local function types_of(declaration)
+  if declaration.real_only then return { "f32", "f64" } end
+  for _, parameter in ipairs(declaration) do
+    if parameter.type == "T" then return EVERY_TYPE end
+  end
+  return { "i64" }
+end
+
+local targets = {}
+for _, device in ipairs(machine.devices) do
+  for _, isa in ipairs(device == "cpu" and machine.isas or { false }) do
+    table.insert(targets, { device = device, isa = isa, name = isa and "cpu " .. isa or device })
+  end
+end
+
+for _, declaration in ipairs(native.declarations()) do
+  local test = tests[declaration.name]
+  describe(
+    "operation " .. declaration.name .. (test and test.library and " #library" or ""),
+    function()
+      for _, dtype in ipairs(types_of(declaration)) do
+        local cases
+        for _, target in ipairs(targets) do
+          it(("agrees with its reference in %s on %s"):format(dtype, target.name), function()
+            local _ <close> = machine.settings()
+            if target.isa then native.set_isa(target.isa) end
+            cases = cases or prepare(assert(test, "it has no test in spec/ops/families"), dtype)
+            assert.is_true(#cases > 0, "it has no case, or no tiny one")
+            for index, case in ipairs(cases) do
+              local tolerance = test.exact and 0 or TOLERANCE[dtype] or 0
+              check_case(declaration, case, target.device, tolerance, "case " .. index)
+            end
+          end)
+        end
+      end
+    end
+  )
+end

@@ -1,0 +1,63 @@
+-- Arrays as the references see them: flat Lua lists with a shape and a type.
+local tensor = {}
+
+local limits =
+  { i32 = { -2147483648, 2147483647 }, u8 = { 0, 255 }, i64 = { math.mininteger, math.maxinteger } }
+
+-- A value as that type would hold it.
+function tensor.cast(value, dtype)
+  if type(value) == "boolean" then value = value and 1 or 0 end
+  if dtype == "bool" then return value ~= 0 end
+  if dtype == "f64" then return value + 0.0 end
+  if dtype == "f32" then return (string.unpack("f", string.pack("f", value))) end
+  local lowest, highest = table.unpack(limits[dtype])
+  if value ~= value then return 0 end
+  if value <= lowest then return lowest end
+  if value >= highest then return highest end
+  return value < 0 and math.ceil(value) or math.floor(value)
+end
+
+-- `fill` is a value, or a function of the position.
+function tensor.new(shape, dtype, fill)
+  local made, size = { shape = shape, dtype = dtype }, 1
+  for _, length in ipairs(shape) do
+    size = size * length
+  end
+  for i = 1, size do
+    made[i] = tensor.cast(type(fill) == "function" and fill(i) or fill or 0, dtype)
+  end
+  return made
+end
+
+function tensor.of(dtype, values)
+  return tensor.new({ #values }, dtype, function(i) return values[i] end)
+end
+
+-- Small multiples of a quarter, whose arithmetic is exact and whose distances often tie.
+function tensor.coarse(shape, dtype, offset)
+  return tensor.new(shape, dtype, function() return math.random(-8, 8) / 4 + (offset or 0) end)
+end
+
+function tensor.smooth(shape, dtype)
+  return tensor.new(shape, dtype, function() return math.random() * 4 - 2 end)
+end
+
+-- A quarter of them are 0.
+function tensor.weights(length, dtype)
+  return tensor.new({ length }, dtype, function() return math.random(0, 3) / 2 end)
+end
+
+function tensor.row(matrix, index)
+  local width = matrix.shape[2]
+  return table.move(matrix, (index - 1) * width + 1, index * width, 1, {})
+end
+
+function tensor.squared_distance(a, b)
+  local total = 0.0
+  for f = 1, #a do
+    total = total + (a[f] - b[f]) ^ 2
+  end
+  return total
+end
+
+return tensor
