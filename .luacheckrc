@@ -1,6 +1,7 @@
 std = "lua54"
 max_line_length = 110
-include_files = { "lua", "spec", "bench", "examples", "bin/accel", "rockspec", ".busted", ".luacheckrc" }
+include_files = { "**/*.lua", "**/*.rockspec", "bin/accel", ".busted", ".luacheckrc" }
+exclude_files = { "build*" }
 files["spec"] = { std = "+busted" }
 files["spec/fixtures/sklearn.lua"] = { max_line_length = false } -- generated
 -- A variable that is only there to be closed is named with a leading underscore.

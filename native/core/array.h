@@ -41,8 +41,11 @@ static inline accel_device *accel_array_device(const accel_array *array) {
   return array->buffer->device;
 }
 
-// The first element of an array in host memory, or NULL for an optional array left out.
+// The first element of an array in host memory.
 static inline void *accel_array_data(const accel_array *array) {
-  if (!array) return 0;
   return (char *)array->buffer->memory + array->offset * element_size(array->dtype);
+}
+
+static inline void *accel_optional_data(const accel_array *array) {
+  return array ? accel_array_data(array) : 0;
 }

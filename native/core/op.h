@@ -60,6 +60,7 @@ typedef union {
     __VA_ARGS__                                                                                    \
   } accel_##name##_args;
 #define SIZE(name, minimum) _Alignas(8) int64_t name;
+// NOLINTBEGIN(bugprone-macro-parentheses): these are declarations
 #define ARRAY_PARAMETER(name, ...) _Alignas(8) const accel_array *name;
 #define INTEGER(name, minimum) _Alignas(8) int64_t name;
 #define NUMBER(name) _Alignas(8) double name;
@@ -67,6 +68,7 @@ typedef union {
 #define CHOICE(name, words) _Alignas(8) int64_t name;
 #define RETURN_INTEGER(name) _Alignas(8) int64_t *name;
 #define RETURN_NUMBER(name) _Alignas(8) double *name;
+// NOLINTEND(bugprone-macro-parentheses)
 #include "ops/all.def"
 #undef OP
 #undef SIZE

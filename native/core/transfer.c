@@ -20,29 +20,34 @@ accel_status accel_array_write(const accel_array *array, int64_t first, int64_t 
                                  host, count * size);
 }
 
-static accel_status fill_from(const accel_array *target, const accel_array *source) {
-  accel_device *from = accel_array_device(source), *to = accel_array_device(target);
-  if (from == to) {
-    accel_call call = {.op = ACCEL_OP_copy, .values = {{.array = target}, {.array = source}}};
-    return accel_call_run(&call);
-  }
-  bool contiguous = accel_array_is_contiguous(source);
-  if (contiguous && from == accel_cpu())
-    return accel_array_write(target, 0, accel_array_size(source), accel_array_data(source));
-  if (contiguous && to == accel_cpu())
-    return accel_array_read(source, 0, accel_array_size(source), accel_array_data(target));
-  // Gaps are closed where the data is, and two cards meet through the host.
-  ACCEL_SCOPED_ARRAY(staged);
-  ACCEL_TRY(accel_array_copy_to(source, contiguous ? accel_cpu() : from, &staged));
-  return fill_from(target, &staged);
+// One step: a copy within a device, or of contiguous elements to or from the host.
+static accel_status copy_once(const accel_array *source, accel_device *device, accel_array *copy) {
+  ACCEL_TRY(accel_array_new(device, source->dtype, source->axes, source->shape, copy));
+  if (accel_array_device(source) == device)
+    return accel_call_run(
+        &(accel_call){.op = ACCEL_OP_copy, .values = {{.array = copy}, {.array = source}}});
+  if (device == accel_cpu())
+    return accel_array_read(source, 0, accel_array_size(source), accel_array_data(copy));
+  return accel_array_write(copy, 0, accel_array_size(source), accel_array_data(source));
 }
 
+// Gaps are closed where the data is, and two cards meet through the host.
 accel_status accel_array_copy_to(const accel_array *source, accel_device *device,
                                  accel_array *copy) {
   if (!source->buffer) return accel_fail(ACCEL_INVALID, "the array has been closed");
+  accel_device *from = accel_array_device(source);
+  ACCEL_SCOPED_ARRAY(packed);
+  ACCEL_SCOPED_ARRAY(staged);
   ACCEL_SCOPED_ARRAY(made);
-  ACCEL_TRY(accel_array_new(device, source->dtype, source->axes, source->shape, &made));
-  ACCEL_TRY(fill_from(&made, source));
+  if (from != device && !accel_array_is_contiguous(source)) {
+    ACCEL_TRY(copy_once(source, from, &packed));
+    source = &packed;
+  }
+  if (from != device && from != accel_cpu() && device != accel_cpu()) {
+    ACCEL_TRY(copy_once(source, accel_cpu(), &staged));
+    source = &staged;
+  }
+  ACCEL_TRY(copy_once(source, device, &made));
   *copy = accel_array_share(&made);
   return ACCEL_OK;
 }

@@ -4,9 +4,10 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
-# Without the optional ones accel still builds, but has no OpenCL plug-in.
-required_packages=(gcc libc6-dev cmake ninja-build lua5.4 liblua5.4-dev libopenblas-openmp-dev)
-optional_packages=(ocl-icd-opencl-dev libclblast-dev)
+# Without the last two accel still builds, but has no OpenCL plug-in.
+# shellcheck disable=SC2034 # used by the scripts that source this
+build_packages=(gcc libc6-dev cmake ninja-build lua5.4 liblua5.4-dev libopenblas-openmp-dev
+  ocl-icd-opencl-dev libclblast-dev)
 
 say() {
   echo "${0##*/}: $*" >&2
@@ -40,10 +41,6 @@ install_packages() {
   say "installing ${missing[*]}"
   { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } \
     </dev/null >&2 || say "could not install: ${missing[*]}"
-}
-
-install_build_packages() {
-  install_packages "${required_packages[@]}" "${optional_packages[@]}" "$@"
 }
 
 # build NAME [CMAKE OPTION...] brings build/NAME up to date, and is silent if it already is.

@@ -2,6 +2,7 @@
 # What an unpacked bundle runs, from the root of a checkout, with no network:
 #   BUNDLE/run [--device cuda] [--out FOLDER] [smoke] [specs] [sanitize] [bench]
 # Each stage is stopped short of five minutes, and its log is written as it goes.
+# shellcheck disable=SC2317 # the stages are called by name
 set -euo pipefail
 # shellcheck source=scripts/lib/oclgrind.sh
 source scripts/lib/oclgrind.sh
@@ -38,7 +39,8 @@ stage_sanitize() {
   fi
   local tool status=0
   for tool in memcheck racecheck initcheck synccheck; do
-    ACCEL_TEST_DEVICES=$device ACCEL_TEST_TINY=1 compute-sanitizer --tool "$tool" --error-exitcode 1 \
+    ACCEL_TEST_DEVICES=$device ACCEL_TEST_TINY=1 ACCEL_TEST_FRESH_MEMORY=1 \
+      compute-sanitizer --tool "$tool" --error-exitcode 1 \
       lua5.4 spec/run.lua spec/ops/conformance_spec.lua || status=1
   done
   return "$status"

@@ -108,7 +108,8 @@ for _, device in ipairs(machine.devices) do
     end)
 
     it("gives its memory back when closed, unless a view needs it", function()
-      local before, row, closed = machine.live_buffers(device)
+      local before = machine.live_buffers(device)
+      local row, closed
       do
         local a <close> = new(grid)
         row, closed = a[2], a

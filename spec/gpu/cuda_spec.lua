@@ -6,7 +6,9 @@ local check = cuda.available and it or pending
 
 -- Fits once with fallback and once without, and prints the inertia and the error.
 local FIT = [[
-  local function fit(options) return accel.learn.KMeans({ n_clusters = 1 }):fit(X or { { 1 }, { 3 } }, nil, options) end
+  local function fit(options)
+    return accel.learn.KMeans({ n_clusters = 1 }):fit(X or { { 1 }, { 3 } }, nil, options)
+  end
   accel.install { device = "cuda" }
   print(fit().inertia_, select(2, pcall(fit, { device = "cuda" })))]]
 
@@ -19,8 +21,9 @@ end
 
 describe("the CUDA plug-in, on a double of the driver", function()
   check("lists the card", function()
-    local result =
-      cuda.run "local card = accel.devices()[2]; print(card.name, card.kind, card.description, card.memory >> 20)"
+    local result = cuda.run [[
+      local card = accel.devices()[2]
+      print(card.name, card.kind, card.description, card.memory >> 20)]]
     assert.equal("cuda:0\tcuda\tTest double\t4096\n", result.out)
   end)
 
@@ -108,7 +111,8 @@ describe("the CUDA plug-in, on a double of the driver", function()
     local result = cuda.run [[
       for _, dtype in ipairs { "f32", "f64" } do
         local a = accel.array({ { 0, 0 }, { 1, 2 }, { 3, 4 }, { 5, 6 } }, { dtype = dtype, device = "cuda" })
-        print(table.concat(a:slice({ 2 }):matmul({ { 1, 0, 2, 0 }, { 0, 1, 3, 1 } }):to("cpu"):astype("i64"):reshape(-1):totable(), " "))
+        local product = a:slice({ 2 }):matmul { { 1, 0, 2, 0 }, { 0, 1, 3, 1 } }
+        print(table.concat(product:to("cpu"):astype("i64"):reshape(-1):totable(), " "))
       end]]
     assert.equal(("1 2 8 2 3 4 18 4 5 6 28 6\n"):rep(2), result.out)
   end)

@@ -50,12 +50,10 @@ for _, device in ipairs(machine.devices) do
         local model = new({ n_clusters = 10, init = init, random_state = 0 }):fit(rows)
         assert.is_true(model.n_iter_ < 20)
         assert.close(0, model.inertia_, 1e-25)
-        assert.close(
-          {
-            "KMeans:fit: found only 9 distinct clusters, fewer than n_clusters (10); X may have duplicate rows",
-          },
-          log
-        )
+        assert.close({
+          "KMeans:fit: found only 9 distinct clusters, fewer than n_clusters (10); "
+            .. "X may have duplicate rows",
+        }, log)
       end)
 
       it("never starts from a row of no weight, by " .. init, function()

@@ -25,8 +25,8 @@ local estimator = {}
 ---@class accel.EstimatorMethod
 ---@field options accel.Schema?
 ---@field takes_target boolean? called as method(X, y, options)
----@field optional_input boolean?
----@field run fun(model: table, X: accel.Array, context: table): ...
+---@field optional_input boolean? X may be left out, and is then nil
+---@field run fun(model: table, X: any, context: table): ...
 ---@field arrange (fun(...): ...)?
 
 ---@class accel.EstimatorDefinition

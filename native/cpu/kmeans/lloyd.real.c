@@ -36,7 +36,7 @@ ALWAYS_INLINE void add_offset(real *restrict sums, const real *row, const real *
 static i64 label_rows(const pass_job job, accel_chunk chunk, i64 begin, i64 end, bool old) {
   i64 d = job.set.d, changes = 0;
   for (i64 first = begin; first < end; first += PANEL_ROWS) {
-    i64 nearest[PANEL_ROWS], rows = accel_min(PANEL_ROWS, end - first);
+    i64 nearest[PANEL_ROWS] = {0}, rows = accel_min(PANEL_ROWS, end - first);
     find_nearest(&job.set, job.x + first * d, chunk.end - first, chunk.scratch, nearest);
     for (i64 i = 0; i < rows && old; i++) changes += job.labels[first + i] != nearest[i] + 1;
     for (i64 i = 0; i < rows; i++) job.labels[first + i] = nearest[i] + 1;
@@ -65,7 +65,7 @@ static void assign_chunk(const void *job, accel_chunk chunk) {
 CPU_OP(kmeans_assign) {
   pass_job job = {.x = accel_array_data(args->x),
                   .labels = accel_array_data(args->labels),
-                  .costs = accel_array_data(args->costs)};
+                  .costs = accel_optional_data(args->costs)};
   ACCEL_SCOPED_ARRAY(storage);
   ACCEL_TRY(prepare_centers(args->centers, &storage, &job.set));
   i64 rows = accel_round_up(16 * rows_per_chunk(args->k * args->d + 64), PANEL_ROWS);
@@ -102,9 +102,9 @@ static void combine_partials(const accel_kmeans_accumulate_args *args, const pas
 
 CPU_OP(kmeans_accumulate) {
   pass_job job = {.x = accel_array_data(args->x),
-                  .weights = accel_array_data(args->weights),
+                  .weights = accel_optional_data(args->weights),
                   .labels = accel_array_data(args->labels),
-                  .costs = accel_array_data(args->costs),
+                  .costs = accel_optional_data(args->costs),
                   .partial_size = accel_round_up(args->k * (args->d + 1) + 1, 8)};
   i64 batch = batch_rows(args->k), batches = accel_divide_up(args->n, batch);
   i64 least = accel_clamp(batches / 16, 1, BATCHES_PER_CHUNK); // few rows still get 16 chunks

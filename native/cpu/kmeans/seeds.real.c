@@ -11,7 +11,7 @@ static void try_chunk(const void *data, accel_chunk chunk) {
   const try_job *job = data;
   const accel_kmeans_try_seeds_args *args = job->args;
   const real *x = accel_array_data(args->x), *seeds = accel_array_data(args->seeds);
-  const real *weights = accel_array_data(args->weights), *costs = accel_array_data(args->costs);
+  const real *weights = accel_optional_data(args->weights), *costs = accel_array_data(args->costs);
   i64 d = args->d;
   panel_column *panel = chunk.scratch;
   vaccum *totals = (vaccum *)(panel + d);

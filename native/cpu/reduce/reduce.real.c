@@ -61,7 +61,8 @@ CPU_OP(weighted_sum) {
 }
 
 CPU_OP(largest_positive) {
-  const real *values = accel_array_data(args->values), *weights = accel_array_data(args->weights);
+  const real *values = accel_array_data(args->values),
+             *weights = accel_optional_data(args->weights);
   real largest = 0;
   *args->position = 0;
   for (i64 i = 0; i < args->n; i++) {

@@ -26,7 +26,7 @@ static void sum_block(const void *data, accel_chunk chunk) {
 static inline accel_status sum_blocks(const accel_array *values, const accel_array *weights,
                                       accum *totals, block_sums *sums) {
   i64 n = values->shape[0], block = accel_chunk_size(n, 4096, MAX_PARTIALS);
-  *sums = (block_sums){accel_array_data(values), accel_array_data(weights), block,
+  *sums = (block_sums){accel_array_data(values), accel_optional_data(weights), block,
                        accel_divide_up(n, block), totals};
   return accel_parallel_for(n, block, 0, sum_block, sums);
 }

@@ -44,7 +44,16 @@ static void trim(accel_gpu *gpu, int64_t bytes_kept) {
   }
 }
 
+// A memory checker can see an overrun or an unwritten element only in a fresh block of the exact
+// size. Nor is any freed then, because Oclgrind mistakes a new block for the one it replaces.
+static bool is_checked(void) {
+  static _Atomic int checked = -1;
+  if (checked < 0) checked = getenv("ACCEL_TEST_FRESH_MEMORY") != NULL;
+  return checked;
+}
+
 accel_status gpu_pool_take(accel_gpu *gpu, int64_t bytes, void **memory) {
+  if (is_checked()) return PLUGIN_CALL(gpu, allocate, bytes, memory);
   bytes = size_class(bytes);
   for (pooled_block **link = &gpu->pool; *link; link = &(*link)->next) {
     if ((*link)->bytes != bytes) continue;
@@ -59,6 +68,7 @@ accel_status gpu_pool_take(accel_gpu *gpu, int64_t bytes, void **memory) {
 }
 
 void gpu_pool_give(accel_gpu *gpu, void *memory, int64_t bytes) {
+  if (is_checked()) return;
   pooled_block *block = malloc(sizeof *block);
   if (!block) {
     gpu->plugin->release(gpu->context, memory);
