@@ -1,6 +1,8 @@
 // Arrays to and from nested Lua tables.
 #include "bindings.h"
 
+#include "core/integers.h"
+
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -47,22 +49,33 @@ static void measure(lua_State *L, table_reader *reader) {
   if (reader->axes == 0) raise_at(L, reader, 0, "must be a table or an array");
 }
 
-// The common case, with as few calls into Lua as can be: stores leading elements that are plain
-// numbers, and returns how many those were.
-static int64_t read_plain_numbers(lua_State *L, table_reader *reader, int64_t length) {
-  int list = lua_gettop(L);
-  int64_t count = 0, integers = 0;
-  for (; count < length && lua_rawgeti(L, list, count + 1) == LUA_TNUMBER; count++) {
-    double value = lua_tonumber(L, -1);
-    bool may_be_integer = !(fabs(value) < 0x1p52) || (double)(int64_t)value == value;
-    integers += may_be_integer && lua_isinteger(L, -1);
-    store_real(reader->data, reader->dtype, reader->stored + count, value);
-    if (count % STACK_BATCH == STACK_BATCH - 1) lua_settop(L, list);
+// Reads up to a batch of plain numbers from `first` + 1 on, with two calls into Lua for each, and
+// returns how many there were.
+static int read_batch(lua_State *L, int64_t first, int most, double *values, int64_t *integers) {
+  int list = lua_gettop(L), count = 0;
+  for (; count < most && lua_rawgeti(L, list, first + count + 1) == LUA_TNUMBER; count++)
+    values[count] = lua_tonumber(L, -1);
+  for (int i = 0; i < count; i++) {
+    double size = fabs(values[i]);
+    bool is_whole = size >= 0x1p52 || size + 0x1p52 - 0x1p52 == size;
+    if (is_whole) *integers += lua_isinteger(L, list + 1 + i);
   }
   lua_settop(L, list);
-  reader->stored += count;
-  reader->integers += integers;
   return count;
+}
+
+// The common case: stores the leading elements that are plain numbers, and returns how many.
+static int64_t read_plain_numbers(lua_State *L, table_reader *reader, int64_t length) {
+  int64_t done = 0;
+  for (int count = STACK_BATCH; count == STACK_BATCH; done += count, reader->stored += count) {
+    double batch[STACK_BATCH];
+    double *values = reader->dtype == ACCEL_F64 ? (double *)reader->data + reader->stored : batch;
+    count =
+        read_batch(L, done, (int)accel_min(STACK_BATCH, length - done), values, &reader->integers);
+    for (int i = 0; i < count && reader->dtype == ACCEL_F32; i++)
+      ((float *)reader->data)[reader->stored + i] = (float)batch[i];
+  }
+  return done;
 }
 
 static void read_elements(lua_State *L, table_reader *reader, int64_t length) {

@@ -1,15 +1,9 @@
--- Launches every operation once in each type on the device named, checking no result.
+-- launch_all.lua DEVICE [f64] launches every operation in f32, and in f64 if told. It checks no result.
 local accel = require "accel"
-local lfs = require "lfs"
 local native = require "accel.native"
+local tests = require "spec.ops.tests"
 
-local device, tests = ..., {}
-for file in lfs.dir "spec/ops/families" do
-  local family = file:match "^(.*)%.lua$"
-  for name, test in pairs(family and require("spec.ops.families." .. family) or {}) do
-    tests[name] = test
-  end
-end
+local device, wide_type = ...
 
 local function launch(declaration, case)
   local arguments, count = {}, 0
@@ -26,9 +20,9 @@ local function launch(declaration, case)
 end
 
 for _, declaration in ipairs(native.declarations()) do
-  for _, dtype in ipairs { "f32", arg[2] } do
+  for _, dtype in ipairs { "f32", wide_type } do
     tests[declaration.name].cases(function(case)
-      if case.tiny and not (arg[2] == nil and case.source and case.source.dtype == "f64") then
+      if case.tiny and not (not wide_type and case.source and case.source.dtype == "f64") then
         launch(declaration, case)
       end
     end, dtype)

@@ -11,15 +11,12 @@ describe("read_csv", function()
   it("tells integers, floats and text apart", function()
     local frame = read "n,x,zip,word,id\n1,2.5,00501,0x10,12345678901234567890\n-2,1e3,10001,NA,1\n"
     assert.same({ "n", "x", "zip", "word", "id" }, frame.names)
-    assert.same(
-      { "i64", { 1, -2 }, "f64", { 2.5, 1000 } },
-      {
-        frame:col("n").dtype,
-        frame:col("n"):totable(),
-        frame:col("x").dtype,
-        frame:col("x"):totable(),
-      }
-    )
+    assert.same({ "i64", { 1, -2 }, "f64", { 2.5, 1000 } }, {
+      frame:col("n").dtype,
+      frame:col("n"):totable(),
+      frame:col("x").dtype,
+      frame:col("x"):totable(),
+    })
     assert.same(
       { { "00501", "10001" }, { "0x10", "NA" }, { "12345678901234567890", "1" } },
       { frame:col "zip", frame:col "word", frame:col "id" }
@@ -54,12 +51,33 @@ describe("read_csv", function()
     assert.equal(0, #read "a,b\n")
   end)
 
+  it("takes tabs, semicolons with decimal commas, a true minus and a final separator", function()
+    for _, contents in ipairs {
+      "a\tb\n1.5\t-2",
+      "a;b\n1,5;-2",
+      "a;b\n1.5;-2",
+      "a,b,\n1.5,\u{2212}2,",
+    } do
+      assert.close({ { 1.5, -2 } }, read(contents):matrix())
+    end
+    assert.same({ "1.200", "3,5" }, read("a;b\n1.200;0\n3,5;0"):col "a")
+  end)
+
+  it("warns when one cell turns numbers into text", function()
+    local log <close> = machine.logged()
+    assert.same({ "1", "#DIV/0!", "3" }, read("x,t\n1,a\n#DIV/0!,b\n3,7\n"):col "x")
+    assert.equal(1, #log)
+    assert.matches(
+      'column "x" is mostly numbers, but is read as text for "#DIV/0!" in row 2',
+      log[1]
+    )
+  end)
+
   it("names the line of a malformed file", function()
     assert.fails("data.csv, line 3: 1 cell, but the header has 2", read, "a,b\r\n1,2\r\n3\r\n")
     assert.fails("line 2: a quote is never closed", read, 'a\n"x\n')
     assert.fails("line 2: a quote is out of place in column 2", read, 'a,b\n1,x"y\n')
     assert.fails('line 1: two columns are named "a"', read, "a,a\n")
-    assert.fails("line 1: the columns must be separated by commas", read, "a;b\n1;2\n")
     assert.fails("line 2: this is not UTF-8 text", read, "a\nK\xF6ln\n")
     assert.fails("data.csv is empty", read, "")
     assert.fails(

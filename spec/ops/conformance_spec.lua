@@ -3,22 +3,14 @@
 -- returns the results and updates the arrays that are written. A case marked `tiny` also runs under
 -- Oclgrind and compute-sanitizer, where ACCEL_TEST_TINY is set.
 local accel = require "accel"
-local lfs = require "lfs"
 local machine = require "spec.helpers.machine"
 local native = require "accel.native"
 local tensor = require "spec.ops.tensor"
+local tests = require "spec.ops.tests"
 
 local TOLERANCE = { f32 = 2e-5, f64 = 1e-12 }
 local EVERY_TYPE = { "f32", "f64", "i32", "i64", "u8", "bool" }
 local GUARD = 3 -- elements on each side, which also put every array off its natural alignment
-
-local tests = {}
-for file in lfs.dir "spec/ops/families" do
-  local family = file:match "^(.*)%.lua$"
-  for name, test in pairs(family and require("spec.ops.families." .. family) or {}) do
-    tests[name] = test
-  end
-end
 
 local function is_tensor(value) return type(value) == "table" and value.shape ~= nil end
 

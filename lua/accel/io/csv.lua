@@ -1,8 +1,9 @@
---- Reads comma-separated UTF-8 with a header row, as in RFC 4180.
-local array = require "accel.array"
+--- Reads UTF-8 tables with a header row, quoted as in RFC 4180.
+local columns = require "accel.io.columns"
 local failure = require "accel.util.failure"
 local file = require "accel.io.file"
 local frame = require "accel.frame"
+local log = require "accel.install.log"
 local options = require "accel.util.options"
 local text = require "accel.util.text"
 
@@ -12,6 +13,7 @@ local csv = {}
 ---@field path string
 ---@field contents string
 ---@field at integer
+---@field separator string
 
 ---@param source accel.CsvSource
 ---@param position integer
@@ -40,50 +42,34 @@ end
 ---@param source accel.CsvSource
 ---@return string[]
 local function read_row(source)
-  local contents, cells = source.contents, {}
+  local contents, separator, cells = source.contents, source.separator, {}
   repeat
     if contents:sub(source.at, source.at) == '"' then
       cells[#cells + 1] = read_quoted(source)
     else
-      cells[#cells + 1], source.at = contents:match('^([^,"\r\n]*)()', source.at)
+      cells[#cells + 1], source.at = contents:match('^([^"\r\n' .. separator .. "]*)()", source.at)
     end
     local after = contents:match("^\r\n", source.at) or contents:sub(source.at, source.at)
-    if after:find "[^,\r\n]" then
+    if after ~= separator and after:find "[^\r\n]" then
       raise_at(source, source.at, ("a quote is out of place in column %d"):format(#cells))
     end
     source.at = source.at + #after
-  until after ~= ","
+  until after ~= separator
   return cells
 end
 
-local special = { nan = 0 / 0, inf = math.huge, ["+inf"] = math.huge, ["-inf"] = -math.huge }
-for _, missing in ipairs { "", "na", "n/a", "#n/a", "null" } do
-  special[missing] = 0 / 0
-end
-
---- Decimal notation only: tonumber alone would take hexadecimal, and the locale's decimal comma.
----@param cell string
----@return number?
-local function read_number(cell)
-  local word = cell:match "^ *([^ ]*) *$"
-  if not word or word:find "^0%d" then return nil end -- 00501 is a code
-  if not word:find "^[%d.eE+-]+$" then return special[word:lower()] end
-  local number = tonumber(word)
-  if math.type(number) == "float" and not word:find "[.eE]" then return nil end -- so is a long one
-  return number
-end
-
---- i64 if every cell is an integer, f64 if every cell is a number or missing, and otherwise text.
----@param cells string[]
----@return accel.Array|string[]
-local function convert(cells)
-  local numbers, dtype = {}, #cells > 0 and "i64" or "f64"
-  for i, cell in ipairs(cells) do
-    numbers[i] = read_number(cell)
-    if not numbers[i] then return cells end
-    if math.type(numbers[i]) == "float" then dtype = "f64" end
+--- Whichever of comma, semicolon and tab the header has most of, outside quotes.
+---@param header string
+---@return string
+local function find_separator(header)
+  local bare, best, most = header:gsub('"[^"]*"', ""), ",", 0
+  for _, candidate in ipairs { ",", ";", "\t" } do
+    local _, count = bare:gsub(candidate, "")
+    if count > most then
+      best, most = candidate, count
+    end
   end
-  return array.from(numbers, "cells", dtype)
+  return best
 end
 
 ---@param path string
@@ -98,9 +84,7 @@ local function open_source(path)
   if not_utf8 then
     raise_at(source, not_utf8, "this is not UTF-8 text; save the file as CSV UTF-8")
   end
-  if contents:match("^[^\r\n]*", source.at):gsub('"[^"]*"', ""):find "^[^,]*[;\t][^,]*$" then
-    raise_at(source, source.at, "the columns must be separated by commas")
-  end
+  source.separator = find_separator(contents:match("^[^\r\n]*", source.at))
   return source
 end
 
@@ -128,14 +112,27 @@ function csv.read(path, given)
       table.insert(cells[i], row[i])
     end
   end
-  local columns = {}
+  if #names > 1 and names[#names] == "" and table.concat(cells[#names]) == "" then
+    names[#names] = nil -- every line ends in a separator
+  end
+  local converted = {}
   for i, name in ipairs(names) do
-    if columns[name] then
+    if converted[name] then
       raise_at(source, header_at, "two columns are named " .. text.show(name))
     end
-    columns[name] = convert(cells[i])
+    local column, stray = columns.convert(cells[i], source.separator == ";")
+    converted[name] = column
+    if stray then
+      log.warn(
+        "accel.read_csv: %s: column %s is mostly numbers, but is read as text for %s in row %d",
+        path,
+        text.show(name),
+        text.show(cells[i][stray]),
+        stray
+      )
+    end
   end
-  return frame.new(columns, { names = names })
+  return frame.new(converted, { names = names })
 end
 
 return csv
