@@ -14,7 +14,7 @@ void push_element(lua_State *L, const void *data, accel_dtype dtype, int64_t at)
 static const char *store_whole(void *data, accel_dtype dtype, int64_t at, int64_t value) {
   if ((dtype == ACCEL_U8 && (value < 0 || value > UINT8_MAX)) ||
       (dtype == ACCEL_I32 && (value < INT32_MIN || value > INT32_MAX)))
-    return "is out of range";
+    return dtype == ACCEL_U8 ? "is out of range for u8" : "is out of range for i32";
   store_integer(data, dtype, at, value);
   return NULL;
 }
@@ -29,6 +29,6 @@ const char *store_element(lua_State *L, void *data, accel_dtype dtype, int64_t a
     store_real(data, dtype, at, value);
     return NULL;
   }
-  if (!(value >= -0x1p63 && value < 0x1p63)) return "is out of range";
+  if (!(value >= -0x1p63 && value < 0x1p63)) return "is out of range for an integer type";
   return store_whole(data, dtype, at, (int64_t)value);
 }

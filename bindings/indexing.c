@@ -57,6 +57,12 @@ static int get(lua_State *L) {
   return 1;
 }
 
+// A public function called from C has no line to name, so its message gets the script's here.
+static int raise_at_caller(lua_State *L) {
+  if (lua_type(L, -1) != LUA_TSTRING) return lua_error(L);
+  return luaL_error(L, "%s", lua_tostring(L, -1));
+}
+
 static int set(lua_State *L) {
   lua_settop(L, 3);
   const accel_array *array = check_open(L);
@@ -68,8 +74,7 @@ static int set(lua_State *L) {
     lua_getfield(L, METHODS, "assign");
     push_row(L, position);
     lua_pushvalue(L, 3);
-    lua_call(L, 2, 0);
-    return 0;
+    return lua_pcall(L, 2, 0, 0) == LUA_OK ? 0 : raise_at_caller(L);
   }
   _Alignas(8) u8 element[8];
   const char *problem = store_element(L, element, array->dtype, 0);

@@ -107,20 +107,28 @@ static void read_list(lua_State *L, table_reader *reader, int depth) { // NOLINT
   }
 }
 
+// Pushes the array that the table at index 1 makes.
+static void read_table(lua_State *L, table_reader *reader, accel_dtype dtype) {
+  accel_array *array = push_array(L);
+  GUARDED(L, accel_array_new(accel_cpu(), dtype, reader->axes, reader->shape, array));
+  reader->dtype = dtype;
+  reader->data = accel_array_data(array);
+  reader->stored = reader->integers = reader->booleans = 0;
+  lua_pushvalue(L, 1);
+  read_list(L, reader, 0);
+  lua_pop(L, 1);
+}
+
+// Without a type, only a table of nothing but booleans is bool.
 static int from_table(lua_State *L) {
   table_reader reader = {.name = luaL_checkstring(L, 2)};
   lua_settop(L, 3);
   luaL_checkstack(L, ACCEL_MAX_AXES + STACK_BATCH + 8, NULL);
   lua_pushvalue(L, 1);
   measure(L, &reader);
-  bool flags = lua_isboolean(L, -1);
-  reader.dtype = !lua_isnil(L, 3) ? check_dtype(L, 3) : flags ? ACCEL_BOOL : ACCEL_F64;
-  accel_array *array = push_array(L);
-  GUARDED(L, accel_array_new(accel_cpu(), reader.dtype, reader.axes, reader.shape, array));
-  reader.data = accel_array_data(array);
-  lua_pushvalue(L, 1);
-  read_list(L, &reader, 0);
-  lua_pop(L, 1);
+  bool guessing = lua_isnil(L, 3), flags = guessing && lua_isboolean(L, -1);
+  read_table(L, &reader, !guessing ? check_dtype(L, 3) : flags ? ACCEL_BOOL : ACCEL_F64);
+  if (flags && reader.booleans < reader.stored) read_table(L, &reader, ACCEL_F64);
   lua_pushinteger(L, reader.integers);
   lua_pushinteger(L, reader.booleans);
   return 3;

@@ -16,6 +16,11 @@ describe("a frame", function()
     assert.same({ "f32", "f64" }, { frame:matrix({ "x" }).dtype, frame:matrix({ "x", "y" }).dtype })
   end)
 
+  it("keeps every digit of a list of integers", function()
+    assert.equal(9007199254740993, accel.frame({ id = { 9007199254740993 } }):col("id")[1])
+    assert.equal("f64", accel.frame({ x = { 1, 2.5 } }):col("x").dtype)
+  end)
+
   it("refuses what it cannot be or give", function()
     assert.fails(
       'frame:col: no column is named "tags"; did you mean "tag"?',
@@ -26,6 +31,7 @@ describe("a frame", function()
     assert.fails('frame:matrix: column "tag" holds text', frame.matrix, frame)
     assert.fails('column "b" has 1 row, but "a" has 2', accel.frame, { a = { 1, 2 }, b = { 1 } })
     assert.fails('column "a" must be a vector', accel.frame, { a = { { 1 } } })
+    assert.fails('no column is named "z"', accel.frame, { a = {} }, { names = { "z" } })
     assert.fails("a[2] is not a string", accel.frame, { a = { "x", 1 } })
   end)
 end)

@@ -48,13 +48,23 @@ local function text_column(strings, name)
 end
 
 ---@param values any
+---@return boolean
+local function is_integer_list(values)
+  if type(values) ~= "table" then return false end
+  for i = 1, math.max(#values, 1) do
+    if math.type(values[i]) ~= "integer" then return false end
+  end
+  return true
+end
+
+---@param values any
 ---@param name string
 ---@return accel.Column
 local function read_column(values, name)
   if type(values) == "table" and type(values[1]) == "string" then
     return text_column(values, name)
   end
-  local vector = array.from(values, name)
+  local vector = array.from(values, name, is_integer_list(values) and "i64" or nil)
   if vector.ndim ~= 1 then
     failure.raise(
       "column %s must be a vector, got shape %s",
@@ -88,6 +98,12 @@ local function assemble(names, column_named)
   return setmetatable({ names = names, columns = columns, rows = rows or 0 }, metatable)
 end
 
+---@param name string
+---@param names string[]
+local function raise_no_column(name, names)
+  failure.raise("no column is named %s%s", text.show(name), text.suggestion(name, names))
+end
+
 local frame_options = { names = { name_list } }
 
 --- Columns come in the order of `names`, or else sorted by name.
@@ -102,7 +118,10 @@ function frame.new(columns, given)
     options.check("a column's name", is.string, name)
   end
   local names = options.read(frame_options, given).names or text.sorted_keys(columns)
-  return assemble(names, function(name) return read_column(columns[name], name) end)
+  return assemble(names, function(name)
+    if columns[name] == nil then raise_no_column(name, text.sorted_keys(columns)) end
+    return read_column(columns[name], name)
+  end)
 end
 
 ---@param self accel.Frame
@@ -110,9 +129,7 @@ end
 ---@return accel.Column
 local function find_column(self, name)
   local column = self.columns[options.check("name", is.string, name)]
-  if not column then
-    failure.raise("no column is named %s%s", text.show(name), text.suggestion(name, self.names))
-  end
+  if not column then raise_no_column(name, self.names) end
   return column
 end
 
@@ -139,19 +156,21 @@ function Frame:select(names)
 end
 
 --- The named columns, or all, side by side: f32 if they all are, and otherwise f64.
+---@param self accel.Frame
 ---@param names string[]?
+---@param device string? by default, where the columns are
 ---@return accel.Array
-function Frame:matrix(names)
+function frame.join(self, names, device)
   local chosen = names == nil and self.names or options.check("names", name_list, names)
-  local vectors, dtype, device = {}, #chosen > 0 and "f32" or "f64", "cpu"
+  local vectors, dtype = {}, #chosen > 0 and "f32" or "f64"
   for i, name in ipairs(chosen) do
     local column = find_column(self, name)
     if column.labels then failure.raise("column %s holds text, not numbers", text.show(name)) end
     vectors[i] = column.values
     if column.values.dtype ~= "f32" then dtype = "f64" end
-    if device == "cpu" then device = column.values.device end
+    if column.values.device ~= "cpu" then device = device or column.values.device end
   end
-  local matrix = native.empty({ self.rows, #chosen }, dtype, device)
+  local matrix = native.empty({ self.rows, #chosen }, dtype, device or "cpu")
   for i, vector in ipairs(vectors) do
     local target <close> = view.slice(matrix, {}, i)
     array.assign(target, vector)
@@ -159,7 +178,9 @@ function Frame:matrix(names)
   return matrix
 end
 
-frame.matrix = Frame.matrix
+---@param names string[]?
+---@return accel.Array
+function Frame:matrix(names) return frame.join(self, names) end
 
 --- The heading and the shown cells of one column, padded to one width.
 ---@param self accel.Frame
@@ -187,7 +208,7 @@ end
 ---@param self accel.Frame
 ---@return string
 function metatable.__tostring(self)
-  local indices, lines = format.shown_indices(self.rows, self.rows > 20), {}
+  local indices, lines = format.shown_indices(self.rows, self.rows > 20 and 3 or nil), {}
   for _, name in ipairs(self.names) do
     for i, cell in ipairs(column_cells(self, name, indices)) do
       lines[i] = lines[i] and lines[i] .. "  " .. cell or cell

@@ -31,6 +31,32 @@ static accel_status copy_once(const accel_array *source, accel_device *device, a
   return accel_array_write(copy, 0, accel_array_size(source), accel_array_data(source));
 }
 
+// Brings over all memory between a view's ends, and closes the gaps on the host. It asks nothing of
+// the device but a read, so data can be had from one that is full or cannot launch.
+static accel_status pack_on_host(const accel_array *source, accel_array *packed) {
+  int64_t lowest = 0, highest = 0;
+  for (int axis = 0; axis < source->axes; axis++) {
+    int64_t reach = (source->shape[axis] - 1) * source->strides[axis];
+    *(reach < 0 ? &lowest : &highest) += reach;
+  }
+  ACCEL_SCOPED_ARRAY(span);
+  ACCEL_TRY(accel_vector_new(accel_cpu(), source->dtype, highest - lowest + 1, &span));
+  ACCEL_TRY(accel_array_read(source, lowest, span.shape[0], accel_array_data(&span)));
+  accel_array view = *source;
+  view.buffer = span.buffer;
+  view.offset = -lowest;
+  return copy_once(&view, accel_cpu(), packed);
+}
+
+static accel_status pack(const accel_array *source, accel_array *packed) {
+  accel_device *device = accel_array_device(source);
+  accel_status status = copy_once(source, device, packed);
+  if (device == accel_cpu() || (status != ACCEL_OUT_OF_MEMORY && status != ACCEL_DEVICE_FAILED))
+    return status;
+  accel_array_release(packed);
+  return pack_on_host(source, packed);
+}
+
 // Gaps are closed where the data is, and two cards meet through the host.
 accel_status accel_array_copy_to(const accel_array *source, accel_device *device,
                                  accel_array *copy) {
@@ -40,8 +66,9 @@ accel_status accel_array_copy_to(const accel_array *source, accel_device *device
   ACCEL_SCOPED_ARRAY(staged);
   ACCEL_SCOPED_ARRAY(made);
   if (from != device && !accel_array_is_contiguous(source)) {
-    ACCEL_TRY(copy_once(source, from, &packed));
+    ACCEL_TRY(pack(source, &packed));
     source = &packed;
+    from = accel_array_device(source);
   }
   if (from != device && from != accel_cpu() && device != accel_cpu()) {
     ACCEL_TRY(copy_once(source, accel_cpu(), &staged));

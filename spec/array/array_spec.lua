@@ -137,6 +137,13 @@ describe("an array", function()
     assert.close({ { 1, 2 }, { 3, 4 } }, accel.array { accel.array { 1, 2 }, { 3, 4 } })
   end)
 
+  it(
+    "keeps the numbers of a table that starts with a boolean",
+    function()
+      assert.close({ { 1, 2.5 }, { 0, 100 } }, accel.array { { true, 2.5 }, { false, 100 } })
+    end
+  )
+
   it("says where a table goes wrong", function()
     local cycle = {}
     cycle[1] = cycle
@@ -168,6 +175,19 @@ describe("an array", function()
   it("refuses what is outside it", function()
     local a = accel.array(grid)
     assert.fails("array:slice: 2 to 5 is outside axis 2, of length 4", a.slice, a, {}, { 2, 5 })
+    assert.fails("10 to 2 is outside axis 1", a.slice, a, { 10, 2 })
+    assert.fails("got true at [2]", a.take, a, { 1, true })
+    assert.fails(
+      "accel.full: the value 300 is out of range for u8",
+      accel.full,
+      2,
+      300,
+      { dtype = "u8" }
+    )
+    assert.matches(
+      "^spec/array/array_spec.lua:%d+: array:assign: shape 2",
+      select(2, pcall(function() a[1] = { 1, 2 } end))
+    )
     assert.fails("index 0 is outside axis 1", a.slice, a, 0)
     assert.fails("got 3 ranges for an array of shape 3x4", a.slice, a, 1, 1, 1)
     assert.fails("shape 5x-1 does not fit the array's 12 elements", a.reshape, a, { 5, -1 })

@@ -29,6 +29,11 @@ describe("printing", function()
     )
   end)
 
+  it("stays short with many axes", function()
+    local printed = tostring(accel.zeros { 7, 7, 7, 7, 7, 7 })
+    assert.is_true(#printed < 2000)
+  end)
+
   it(
     "shows a frame as a table",
     function()

@@ -1,5 +1,6 @@
 local cuda = require "spec.helpers.cuda"
 local lfs = require "lfs"
+local machine = require "spec.helpers.machine"
 local process = require "spec.helpers.process"
 
 local check = cuda.available and it or pending
@@ -126,6 +127,29 @@ describe("the CUDA plug-in, on a double of the driver", function()
         .. " return true end))"
     )
     assert.matches("fell back to cpu: cuda:0 cannot be used after a fork", result.err)
+  end)
+end)
+
+local LOADER = "/lib64/ld-linux-x86-64.so.2"
+local with_loader = machine.exists(LOADER) and not machine.sanitized and check or pending
+
+describe("a CUDA toolkit that the loader does not know of", function()
+  with_loader("still compiles", function()
+    local folder <close> = process.folder()
+    local pipe <close> = assert(io.popen "command -v lua5.4")
+    local result = process.run(
+      {
+        LOADER,
+        "--inhibit-cache",
+        pipe:read "l",
+        "-l",
+        "accel",
+        "-e",
+        "accel.ones(1, { device = 'cuda' })",
+      },
+      { XDG_CACHE_HOME = folder.path, LD_LIBRARY_PATH = machine.modules .. "/doubles" }
+    )
+    assert.same({ 0, "" }, { result.status, result.err })
   end)
 end)
 

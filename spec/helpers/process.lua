@@ -37,14 +37,13 @@ function process.folder()
   return setmetatable({ path = path }, Folder)
 end
 
--- Runs lua5.4 with these words, and gives {status, out, err}.
-function process.lua(words, variables)
+-- Runs a command, and gives {status, out, err}.
+function process.run(words, variables)
   local folder <close> = process.folder()
   local line = { "exec env" }
   for name, value in pairs(variables or {}) do
     table.insert(line, quote(name .. "=" .. value))
   end
-  table.insert(line, "lua5.4")
   for _, word in ipairs(words) do
     table.insert(line, quote(word))
   end
@@ -61,6 +60,10 @@ function process.lua(words, variables)
     out = out,
     err = process.read(folder.path .. "/err"),
   }
+end
+
+function process.lua(words, variables)
+  return process.run({ input = words.input, "lua5.4", table.unpack(words) }, variables)
 end
 
 function process.accel(words, variables)

@@ -80,6 +80,29 @@ describe("install", function()
     assert.fails("KMeans:fit: a launch failed on test:0", fit, X:to "test")
   end)
 
+  it(
+    "rescues views and frames from a failing device, and keeps a result it cannot return",
+    function()
+      local wide = accel.array({ { 0, 5, 0 }, { 0, 5, 1 }, { 9, 5, 9 } }, { device = "test" })
+      for _, kind in ipairs { "launch", "allocation" } do
+        for _, data in ipairs {
+          wide:slice({}, { 3, 1, -2 }),
+          { a = wide:slice({}, 1), b = wide:slice({}, 3) },
+        } do
+          local log <close> = machine.logged { log_level = "warn" }
+          native.set_fault("test", kind, 1, math.maxinteger)
+          assert.equal(0.5, fit(data).inertia_)
+          assert.matches("^KMeans:fit fell back to cpu", log[1])
+          local stranded = kind == "allocation" and accel.is_array(data)
+          assert.equal(
+            stranded and "KMeans:fit leaves its result on cpu: out of device memory" or nil,
+            log[2]
+          )
+        end
+      end
+    end
+  )
+
   it("never takes the user's mistake for a device's", function()
     local log <close> = machine.logged { device = "test" }
     assert.fails("X has NaN", fit, { { 0 / 0 }, { 1 } })

@@ -28,6 +28,11 @@ describe("read_csv", function()
     assert.close({ { 0 / 0, 2, 0 / 0 }, { "a", "", "b" } }, { frame:col "x", frame:col "t" })
   end)
 
+  it("reads what Lua prints for NaN and infinity, and no row for final blank lines", function()
+    local frame = read "x\n-nan\n\n-inf\nInfinity\n\n\n"
+    assert.close({ 0 / 0, 0 / 0, -1 / 0, 1 / 0 }, frame:col "x")
+  end)
+
   it(
     "reads quotes",
     function()

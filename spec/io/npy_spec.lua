@@ -46,6 +46,7 @@ describe("read_npy", function()
       read,
       (whole:gsub("%(2, 3, 4%), }         ", "(2, 3, 4000000000), }"))
     )
+    assert.fails('unknown option "mmap"', accel.read_npy, path_of "f8", { mmap = true })
     assert.fails("is not a .npy file", read, "a,b\n1,2\n")
   end)
 end)

@@ -45,6 +45,8 @@ describe("make_blobs", function()
       make_blobs,
       { cluster_std = { 1, 2 } }
     )
+    assert.fails("center_box is too wide for f64", make_blobs, { center_box = { -1e308, 1e308 } })
+    assert.fails("n_samples must be", make_blobs, { n_samples = { math.maxinteger, 5 } })
     assert.fails("center_box must be {low, high}", make_blobs, { center_box = { 1 } })
   end)
 end)

@@ -101,6 +101,13 @@ for _, device in ipairs(machine.devices) do
       assert.close({ 1 }, model:predict { { 4 } })
       model.cluster_centers_[2][1] = 5
       assert.close({ 2 }, model:predict { { 4 } })
+      model.cluster_centers_ = model.cluster_centers_:astype "f32"
+      assert.fails(
+        "cluster_centers_ must stay a 2x1 f64 array, got a 2x1 f32 array",
+        model.predict,
+        model,
+        { { 4 } }
+      )
     end)
   end)
 end
@@ -154,7 +161,13 @@ describe("KMeans", function()
   it("has the usual short forms", function()
     local X = { x = { 0, 1, 10, 11 }, y = { 0, 0, 0, 0 } }
     local model = KMeans { n_clusters = 2, init = { { 0, 0 }, { 9, 0 } } }
-    assert.close({ 1, 1, 2, 2 }, model:fit_predict(X))
+    do
+      local labels <close> = model:fit_predict(X)
+      assert.close({ 1, 1, 2, 2 }, labels)
+    end
+    assert.close({ 1, 1, 2, 2 }, model.labels_)
+    assert.equal(1, model:predict_one { y = 0, x = true })
+    assert.fails("row has 1 value, but the model was fitted on 2", model.predict_one, model, { 1 })
     assert.close({ 0.5, 10.5 }, model:fit_transform(X)[1])
     assert.equal(2, model:predict_one { 9, 1 })
     assert.equal(1, model:predict_one { y = 9, x = 1 })
@@ -182,6 +195,12 @@ describe("KMeans", function()
     assert.fails("sample_weight has shape 2, but X has 3 rows", fit, { n_clusters = 1 }, { 1, 1 })
     assert.fails("sample_weight has the negative value -1", fit, { n_clusters = 1 }, { 1, -1, 1 })
     assert.fails("sample_weight has NaN at row 2", fit, { n_clusters = 1 }, { 1, 0 / 0, 1 })
+    assert.fails("sample_weight, 1e+308, is too large for f64", fit, { n_clusters = 1 }, 1e308)
+    X = { { 1e144 }, { -1e144 }, { 0 } }
+    assert.fails("the weighted sums overflow f64", fit, { n_clusters = 1 }, 1e99)
+    X = accel.array({ { 2 ^ 49 }, { -2 ^ 49 }, { 0 } }, { dtype = "f32" })
+    assert.fails("sample_weight, 1e-50, is too small for f32", fit, { n_clusters = 1 }, 1e-50)
+    assert.close(2 ^ 138, fit({ n_clusters = 1 }, 2 ^ 39).inertia_, 1e-6)
     assert.fails("sample_weight is all zero", fit, { n_clusters = 1 }, { 0, 0, 0 })
   end)
 end)

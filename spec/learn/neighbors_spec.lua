@@ -130,6 +130,18 @@ describe("NearestNeighbors", function()
     assert.fails("n_neighbors is 3, but there are only 2 other rows", model.kneighbors, model)
   end)
 
+  it("refuses an exponent that would overflow, and options in X's place", function()
+    local model = NearestNeighbors { p = 0.001 }
+    assert.fails(
+      "p is 0.001, so small that distances over 3 columns",
+      model.fit,
+      model,
+      { { 1, 2, 3 } }
+    )
+    model = NearestNeighbors():fit { { 1 } }
+    assert.fails("as in kneighbors(nil, options)", model.kneighbors, model, { n_neighbors = 2 })
+  end)
+
   it("keeps the metric that it was fitted with", function()
     local model = NearestNeighbors({ n_neighbors = 1, p = math.huge }):fit { { 3, 4 } }
     assert.equal("chebyshev", model.effective_metric_)

@@ -4,21 +4,20 @@ local text = require "accel.util.text"
 local format = {}
 
 local MOST_SHOWN <const> = 200
-local EDGE <const> = 3
 local LINE_WIDTH <const> = 80
 
 --- The indices of an axis to show, with false where some are left out.
 ---@param length integer
----@param elide boolean
+---@param edge integer? how many to keep at each end; all if nil
 ---@return (integer|false)[]
-function format.shown_indices(length, elide)
-  local indices, gap = {}, elide and length > 2 * EDGE + 1
-  for i = 1, gap and EDGE or length do
+function format.shown_indices(length, edge)
+  local indices, gap = {}, edge and length > 2 * edge + 1
+  for i = 1, gap and edge or length do
     indices[i] = i
   end
   if not gap then return indices end
-  indices[EDGE + 1] = false
-  for i = length - EDGE + 1, length do
+  indices[edge + 1] = false
+  for i = length - edge + 1, length do
     indices[#indices + 1] = i
   end
   return indices
@@ -51,14 +50,14 @@ end
 
 --- Gathers the shown elements into `values`, and gives their positions there as a tree.
 ---@param a accel.Array
----@param elide boolean
+---@param edge integer?
 ---@param values any[]
 ---@return table
-local function gather(a, elide, values)
+local function gather(a, edge, values)
   local node = { axes = a.ndim }
-  for i, index in ipairs(format.shown_indices(#a, elide)) do
+  for i, index in ipairs(format.shown_indices(#a, edge)) do
     if index and node.axes == 1 then values[#values + 1] = a[index] end
-    node[i] = index and (node.axes == 1 and #values or gather(a[index], elide, values))
+    node[i] = index and (node.axes == 1 and #values or gather(a[index], edge, values))
   end
   return node
 end
@@ -91,7 +90,7 @@ function format.array(a)
   local header = ("array %s %s on %s"):format(text.shape(a.shape), a.dtype, a.device)
   if a.size == 0 then return header .. "\n{}" end
   local values, width = {}, 0
-  local tree = gather(a, a.size > MOST_SHOWN, values)
+  local tree = gather(a, a.size > MOST_SHOWN and (a.ndim <= 3 and 3 or 1) or nil, values)
   local words = format.values(values)
   for _, word in ipairs(words) do
     width = math.max(width, #word)

@@ -64,12 +64,26 @@ function array.totable(a)
   return native.to_table(on_host)
 end
 
+---@param values any
+---@param dtype accel.Dtype
+---@return accel.Array
+local function scalar_or_array(values, dtype)
+  if type(values) ~= "number" and type(values) ~= "boolean" then
+    return array.from(values, "values", dtype)
+  end
+  local ok, scalar = pcall(native.from_table, { values }, "value", dtype)
+  if ok then return scalar end
+  if failure.is(scalar) and not failure.is_device_trouble(scalar) then
+    failure.raise("the value %s is out of range for %s", text.show(values), dtype)
+  end
+  error(scalar, 0)
+end
+
 --- Writes a number, table or array, broadcast, into `a`.
 ---@param a accel.Array
 ---@param values any
 function array.assign(a, values)
-  local is_scalar = type(values) == "number" or type(values) == "boolean"
-  local given <close> = array.from(is_scalar and { values } or values, "values", a.dtype)
+  local given <close> = scalar_or_array(values, a.dtype)
   local overlaps = native.storage(given) == native.storage(a)
   local source <close> = overlaps and array.copy(given) or array.ready(given, a.dtype, a.device)
   local spread <close> = view.broadcast(source, a.shape)

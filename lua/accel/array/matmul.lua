@@ -44,9 +44,9 @@ function matmul.method(a, other, given)
     work = 2.0 * a.size * b.shape[2],
     device = options.read(matmul_options, given).device,
     home = home,
-  }, function(device)
+  }, function(device, send_home)
     local product <close> = matmul.product(a, b, dtype, device)
-    return array.to(product, home)
+    return send_home(product)
   end)
 end
 

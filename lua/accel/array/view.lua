@@ -47,7 +47,7 @@ local function read_range(range, length, axis)
   if step < 0 then
     low, high = last, first
   end
-  if low < 1 or high > length then
+  if low < 1 or high > length or low > length + 1 or high < 0 then
     failure.raise("%d to %d is outside axis %d, of length %d", first, last, axis, length)
   end
   if high < low then return 1, 0, 1 end

@@ -1,4 +1,5 @@
 --- Decides where a call runs, runs it there, falls back if it may, and logs the outcome.
+local array = require "accel.array"
 local devices = require "accel.devices"
 local failure = require "accel.util.failure"
 local log = require "accel.install.log"
@@ -24,17 +25,13 @@ placement.policy = nil
 ---@field started number? if the call began before `run`
 
 ---@param call accel.Call
----@return string device
----@return boolean may_fall_back
+---@return string
 local function choose(call)
   local policy = placement.policy
-  if call.device then return call.device, false end
-  if not policy then return call.home, false end
-  local device = call.home ~= "cpu" and call.home
-    or policy.device
+  if call.device or call.home ~= "cpu" or not policy then return call.device or call.home end
+  return policy.device
     or call.work >= GPU_WORTHY_WORK and devices.first_accelerator(call.dtype)
     or "cpu"
-  return device, device ~= "cpu" and not policy.strict
 end
 
 ---@param call accel.Call
@@ -54,25 +51,67 @@ end
 
 --- Waits for the device, so that a late failure surfaces while fallback can still act.
 ---@param device string
----@param work fun(device: string): ...
+---@param work function
+---@param send_home accel.SendHome
 ---@return table results
 ---@return string name
-local function attempt(device, work)
-  if device == "cpu" then return table.pack(work(device)), device end
+local function attempt(device, work, send_home)
+  if device == "cpu" then return table.pack(work(device, send_home)), device end
   local name = native.device(device).name
-  local results = table.pack(work(name))
+  local results = table.pack(work(name, send_home))
   native.synchronize(name)
   return results, name
 end
 
---- `work` may run twice, so it must change nothing that outlives it.
+--- Whether a call with this `device` option may move to the CPU after this error.
+---@param problem any
+---@param device_option string?
+---@return boolean
+function placement.may_fall_back(problem, device_option)
+  local policy = placement.policy
+  return failure.is_device_trouble(problem)
+    and policy ~= nil
+    and not policy.strict
+    and not device_option
+end
+
+---@param name string
+---@param problem accel.Failure
+function placement.log_fallback(name, problem)
+  log.warn("%s fell back to cpu: %s", name, problem.message)
+end
+
+---@alias accel.SendHome fun(result: accel.Array): accel.Array
+
+--- After a fallback the input's device may still be full, and the finished work must not be lost.
 ---@param call accel.Call
----@param work fun(device: string): ...
+---@return accel.SendHome
+local function send_home_if_possible(call)
+  local home = call.home
+  return function(result)
+    local ok, sent = pcall(array.to, result, home)
+    if ok then return sent end
+    if not failure.is_device_trouble(sent) then error(sent, 0) end
+    log.warn("%s leaves its result on cpu: %s", call.name, tostring(sent))
+    home = "cpu"
+    return array.to(result, home)
+  end
+end
+
+--- `work` may run twice, so it must change nothing that outlives it. It passes each array that it
+--- returns through `send_home`.
+---@param call accel.Call
+---@param work fun(device: string, send_home: accel.SendHome): ...
 ---@return any ...
 function placement.run(call, work)
   call.started = call.started or native.now()
-  local device, may_fall_back = choose(call)
-  local ok, results, name = pcall(attempt, device, work)
+  local device = choose(call)
+  local ok, results, name = pcall(
+    attempt,
+    device,
+    work,
+    function(result) return array.to(result, call.home) end
+  )
   if ok then
     if log.enabled.info then log_run(call, name) end
     return table.unpack(results, 1, results.n)
@@ -81,9 +120,9 @@ function placement.run(call, work)
   if not failure.is_device_trouble(problem) then error(problem, 0) end
   -- Frees what the attempt left on the device. Other failures, as of a missing card, leave nothing.
   if problem.kind ~= "unsupported" then collectgarbage() end
-  if not may_fall_back then error(problem) end
-  log.warn("%s fell back to cpu: %s", call.name, problem.message)
-  return work "cpu"
+  if device == "cpu" or not placement.may_fall_back(problem, call.device) then error(problem) end
+  placement.log_fallback(call.name, problem)
+  return work("cpu", send_home_if_possible(call))
 end
 
 return placement

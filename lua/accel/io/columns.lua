@@ -5,9 +5,12 @@ local columns = {}
 
 local NAN <const> = math.abs(0 / 0)
 
-local special = { inf = math.huge, ["+inf"] = math.huge, ["-inf"] = -math.huge }
-for _, missing in ipairs { "", "nan", "na", "n/a", "#n/a", "null" } do
+local special = {}
+for _, missing in ipairs { "", "nan", "-nan", "na", "n/a", "#n/a", "null" } do
   special[missing] = NAN
+end
+for _, word in ipairs { "inf", "infinity" } do
+  special[word], special["+" .. word], special["-" .. word] = math.huge, math.huge, -math.huge
 end
 
 --- Decimal notation only: tonumber alone would take hexadecimal, and the locale's decimal comma.

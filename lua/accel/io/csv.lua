@@ -98,7 +98,7 @@ function csv.read(path, given)
   for i = 1, #names do
     names[i], cells[i] = names[i]:match "^ *(.-) *$", {}
   end
-  while source.at <= #source.contents do
+  while source.contents:find("[^\r\n]", source.at) do
     local row_at, row = source.at, read_row(source)
     local is_blank = #names > 1 and not table.concat(row):find "[^ ]"
     if not is_blank and #row ~= #names then

@@ -3,6 +3,7 @@ local array = require "accel.array"
 local failure = require "accel.util.failure"
 local file = require "accel.io.file"
 local native = require "accel.native"
+local options = require "accel.util.options"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
@@ -75,8 +76,10 @@ end
 
 --- A single number comes back as a vector of one.
 ---@param path string
+---@param given table?
 ---@return accel.Array
-function npy.read(path)
+function npy.read(path, given)
+  options.read({}, given)
   local handle <close> = file.open(path)
   local dtype, element_size, shape, column_major = parse_header(read_header(handle, path), path)
   local stored_shape, claimed = {}, element_size + 0.0

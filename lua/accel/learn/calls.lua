@@ -36,20 +36,45 @@ local function device_asked_for(parameters, call_options)
   return call_options.device or parameters.device ~= none and parameters.device or nil
 end
 
---- Brings a result to `home`, its floats as `dtype`. What is not an array is left as it is.
+--- Sends a result home, its floats as `dtype`. What is not an array is left as it is.
 ---@param value any
 ---@param dtype accel.Dtype
----@param home string
+---@param send_home accel.SendHome
 ---@return any
-local function deliver(value, dtype, home)
+local function deliver(value, dtype, send_home)
   if not native.is_array(value) then return value end
-  return array.ready(value, array.is_real(value.dtype) and dtype or nil, home)
+  local typed <close> = array.ready(value, array.is_real(value.dtype) and dtype or nil)
+  return send_home(typed)
+end
+
+--- A frame's columns are put side by side on their own device, which can fail like any other work.
+---@param name string
+---@param asked string? the device option
+---@param data any
+---@param columns string[]?
+---@return accel.Array, string[]?
+local function gather_samples(name, asked, data, columns)
+  local ok, samples, names = pcall(input.samples, data, "X", columns)
+  if ok then return samples, names end
+  local problem = samples --[[@as accel.Failure]]
+  if not (input.is_named(data) and placement.may_fall_back(problem, asked)) then
+    error(problem, 0)
+  end
+  placement.log_fallback(name, problem)
+  return input.samples(data, "X", columns, "cpu")
 end
 
 ---@param name string
 ---@return boolean
 local function is_fitted_field(name)
   return type(name) == "string" and (name:sub(-1) == "_" or name:sub(1, 1) == "_")
+end
+
+---@param value any
+---@return string
+local function kind_of(value)
+  if not native.is_array(value) then return text.show(value) end
+  return ("a %s %s array"):format(text.shape(value.shape), value.dtype)
 end
 
 --- Only a fit that has succeeded gets here, so one that fails leaves the model as it was.
@@ -72,7 +97,8 @@ function calls.fit(definition, model, data, given)
   local started, fit, name = native.now(), definition.fit, definition.name .. ":fit"
   local parameters = calls.parameters(definition, model)
   local call_options = options.read(options.merge(device_option, fit.options), given)
-  local samples <close>, feature_names = input.samples(data, "X")
+  local asked = device_asked_for(parameters, call_options)
+  local samples <close>, feature_names = gather_samples(name, asked, data)
   local dtype, home = array.real_type(samples.dtype), samples.device
   local seed = parameters.random_state and generator.seed_of(parameters.random_state)
   local fitted, warning = placement.run({
@@ -80,17 +106,17 @@ function calls.fit(definition, model, data, given)
     shape = samples.shape,
     dtype = dtype,
     work = fit.work(parameters, #samples + 0.0, samples.shape[2]),
-    device = device_asked_for(parameters, call_options),
+    device = asked,
     home = home,
     started = started,
-  }, function(device)
+  }, function(device, send_home)
     local X <close> = input.points(samples, "X", dtype, device, true)
     local weights <close> = input.weights(call_options.sample_weight, X)
     local found, concern =
       fit.run(parameters, X, { weights = weights, rng = seed and generator.new(seed) })
     local delivered = {}
     for field, value in pairs(found) do
-      delivered[field] = deliver(value, dtype, home)
+      delivered[field] = deliver(value, dtype, send_home)
     end
     for _, field in ipairs(definition.state) do
       residence.remember(delivered[field], found[field])
@@ -99,6 +125,10 @@ function calls.fit(definition, model, data, given)
   end)
   fitted._dtype, fitted.n_features_in_, fitted.feature_names_in_ =
     dtype, samples.shape[2], feature_names
+  fitted._kinds = {}
+  for _, field in ipairs(definition.state) do
+    fitted._kinds[field] = kind_of(fitted[field])
+  end
   replace_fit(model, fitted)
   if warning then log.warn("%s: %s", name, warning) end
 end
@@ -117,26 +147,30 @@ local function model_on(definition, model, parameters, device)
     end,
   })
   for _, field in ipairs(definition.state) do
-    if not native.is_array(model[field]) then
-      failure.raise("%s must be an array, got %s", field, text.show(model[field]))
-    end
     placed[field] = residence.on(model[field], device)
   end
   return placed
 end
 
+--- A user may have replaced a fitted array, which is fine if the new one is of the same kind.
+---@param definition accel.EstimatorDefinition
 ---@param model table
-function calls.check_fitted(model)
+function calls.check_fitted(definition, model)
   if not model.n_features_in_ then failure.raise "the model is not fitted; call fit first" end
+  for _, field in ipairs(definition.state) do
+    if kind_of(model[field]) ~= model._kinds[field] then
+      failure.raise("%s must stay %s, got %s", field, model._kinds[field], kind_of(model[field]))
+    end
+  end
 end
 
+---@param name string
+---@param asked string? the device option
 ---@param model table
----@param method accel.EstimatorMethod
 ---@param data any
----@return accel.Array?
-local function read_samples(model, method, data)
-  if method.optional_input and (data == nil or data == none) then return nil end
-  local samples = input.samples(data, "X", model.feature_names_in_)
+---@return accel.Array
+local function read_samples(name, asked, model, data)
+  local samples = gather_samples(name, asked, data, model.feature_names_in_)
   if samples.shape[2] ~= model.n_features_in_ then
     failure.raise(
       "X has %s, but the model was fitted on %d",
@@ -156,28 +190,31 @@ end
 ---@return any ...
 function calls.method(definition, name, model, data, given)
   local started, method = native.now(), definition.methods[name]
-  calls.check_fitted(model)
+  calls.check_fitted(definition, model)
   local parameters = calls.parameters(definition, model)
   local call_options = options.read(options.merge(device_option, method.options), given)
-  local samples <close> = read_samples(model, method, data)
+  local full_name, asked =
+    definition.name .. ":" .. name, device_asked_for(parameters, call_options)
+  local left_out = method.optional_input and (data == nil or data == none)
+  local samples <close> = not left_out and read_samples(full_name, asked, model, data) or nil
   local subject = samples or model[definition.state[1]]
   local dtype, home = array.real_type(subject.dtype), subject.device
   return placement.run({
-    name = definition.name .. ":" .. name,
+    name = full_name,
     shape = { #subject, model.n_features_in_ },
     dtype = model._dtype,
     work = definition.work_per_row(model) * #subject,
-    device = device_asked_for(parameters, call_options),
+    device = asked,
     home = home,
     started = started,
-  }, function(device)
+  }, function(device, send_home)
     local X <close> = samples and input.points(samples, "X", model._dtype, device)
     local weights <close> = X and input.weights(call_options.sample_weight, X)
     local context = setmetatable({ weights = weights }, { __index = call_options })
     local results =
       table.pack(method.run(model_on(definition, model, parameters, device), X, context))
     for i = 1, results.n do
-      results[i] = deliver(results[i], dtype, home)
+      results[i] = deliver(results[i], dtype, send_home)
     end
     if method.arrange then return method.arrange(table.unpack(results, 1, results.n)) end
     return table.unpack(results, 1, results.n)

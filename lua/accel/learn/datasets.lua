@@ -11,7 +11,7 @@ local text = require "accel.util.text"
 local spread = is.number { at_least = 0 }
 
 local blob_options = {
-  n_samples = { is.any_of(is.integer(1), is.list_of(is.integer(0))), default = 100 },
+  n_samples = { is.any_of(is.integer(1), is.list_of(is.integer(0, 1 << 40))), default = 100 },
   n_features = { is.integer(1), default = 2 },
   centers = { is.any_of(is.integer(1), is.array_like) },
   cluster_std = { is.any_of(spread, is.list_of(spread)), default = 1 },
@@ -34,6 +34,7 @@ local function blob_centers(wanted, rng)
   local box = wanted.center_box
   if centers == 0 then failure.raise "n_samples is an empty list" end
   if #box ~= 2 or box[1] > box[2] then failure.raise "center_box must be {low, high}" end
+  generator.check_width("center_box", box[1], box[2], wanted.dtype)
   local target = native.empty({ centers, wanted.n_features }, wanted.dtype, wanted.device)
   return generator.fill(rng, native.ops.random_uniform, target, box[1], box[2])
 end

@@ -7,6 +7,7 @@ local is = require "accel.util.constraints"
 local none = require "accel.util.none"
 local options = require "accel.util.options"
 local text = require "accel.util.text"
+local view = require "accel.array.view"
 
 local estimator = {}
 
@@ -48,9 +49,7 @@ estimator.definitions = {}
 --- An unsupervised estimator ignores y; but options put in its place would be lost without a word.
 ---@param y any
 local function check_ignored_target(y)
-  if text.show(y) == "a table" and #y == 0 and next(y) ~= nil then
-    failure.raise "the options come third, as in (X, nil, options)"
-  end
+  if input.is_record(y) then failure.raise "the options come third, as in (X, nil, options)" end
 end
 
 ---@param definition accel.EstimatorDefinition
@@ -81,6 +80,14 @@ end
 local function add_own_methods(definition, methods)
   for name, method in pairs(definition.methods) do
     methods[name] = function(model, X, second, third)
+      if
+        method.optional_input
+        and input.is_record(X)
+        and (method.options[next(X)] or X.device)
+        and not model.feature_names_in_
+      then
+        failure.raise("the options come second, as in %s(nil, options)", name)
+      end
       if not method.takes_target then return calls.method(definition, name, model, X, second) end
       check_ignored_target(second)
       return calls.method(definition, name, model, X, third)
@@ -92,7 +99,7 @@ end
 ---@param methods table<string, function>
 local function add_derived_methods(definition, methods)
   if definition.labels then
-    function methods.fit_predict(...) return methods.fit(...)[definition.labels] end
+    function methods.fit_predict(...) return view.alias(methods.fit(...)[definition.labels]) end
   end
   if methods.transform then
     function methods.fit_transform(model, X, y, given)
@@ -105,8 +112,8 @@ local function add_derived_methods(definition, methods)
   end
   if methods.predict then
     function methods.predict_one(model, row)
-      calls.check_fitted(model)
-      local X <close> = input.one_sample(row, model.feature_names_in_)
+      calls.check_fitted(definition, model)
+      local X <close> = input.one_sample(row, model.n_features_in_, model.feature_names_in_)
       local on_host <close> = array.to(X, "cpu")
       return methods.predict(model, on_host, { device = "cpu" })[1]
     end

@@ -12,23 +12,31 @@ local input = {}
 --- Beyond these sizes, or below their inverses, sums of squares overflow or vanish.
 local LARGEST = { f32 = 1e15, f64 = 1e145 }
 
+--- The same for the largest weight, which multiplies those squares.
+local HEAVIEST = { f32 = 1e12, f64 = 1e100 }
+
+--- Whether it is a plain table of named values.
 ---@param value any
----@return accel.Frame?
-local function as_frame(value)
-  if frame.is(value) then return value end
-  local is_named = text.show(value) == "a table" and #value == 0 and next(value) ~= nil
-  return is_named and frame.new(value) or nil
+---@return boolean
+function input.is_record(value)
+  return text.show(value) == "a table" and #value == 0 and next(value) ~= nil
 end
+
+--- Whether it is a frame, or a table of columns that serves as one.
+---@param value any
+---@return boolean
+function input.is_named(value) return frame.is(value) or input.is_record(value) end
 
 --- A matrix of samples, and the names of its columns if it came from a frame.
 ---@param value any
 ---@param name string
 ---@param wanted_names string[]? the columns that a frame must supply
+---@param device string? where a frame's columns are joined, if not where they are
 ---@return accel.Array
 ---@return string[]?
-function input.samples(value, name, wanted_names)
-  local columns = as_frame(value)
-  local X = columns and frame.matrix(columns, wanted_names) or array.from(value, name)
+function input.samples(value, name, wanted_names, device)
+  local columns = frame.is(value) and value or input.is_record(value) and frame.new(value) or nil
+  local X = columns and frame.join(columns, wanted_names, device) or array.from(value, name)
   if #X == 0 then failure.raise("%s has no rows", name) end
   if X.ndim == 1 then
     failure.raise(
@@ -46,10 +54,11 @@ end
 
 --- One sample, given as a list or as a record, as a matrix of one row.
 ---@param value any
+---@param width integer
 ---@param names string[]?
 ---@return accel.Array
-function input.one_sample(value, names)
-  if text.show(value) == "a table" and #value == 0 and next(value) ~= nil then
+function input.one_sample(value, width, names)
+  if input.is_record(value) then
     if not names then
       failure.raise "the model was not fitted on named columns, so row must be a list"
     end
@@ -65,6 +74,9 @@ function input.one_sample(value, names)
   local row <close> = array.from(value, "row")
   if row.ndim ~= 1 then
     failure.raise("row must be a flat list, got shape %s", text.shape(row.shape))
+  end
+  if #row ~= width then
+    failure.raise("row has %s, but the model was fitted on %d", text.count(#row, "value"), width)
   end
   return array.reshape(row, { 1, #row })
 end
@@ -132,10 +144,21 @@ function input.weights(value, X)
       text.count(#X, "row")
     )
   end
-  local weights, lowest, highest = finite(given, "sample_weight", X.dtype, X.device)
+  -- Checked in their own type, since f32 may not hold them.
+  local own_type = array.real_type(given.dtype)
+  local checked <close>, lowest, highest =
+    finite(given, "sample_weight", own_type, own_type == X.dtype and X.device or "cpu")
   if lowest < 0 then failure.raise("sample_weight has the negative value %s", text.show(lowest)) end
   if highest == 0 then failure.raise "sample_weight is all zero" end
-  return weights
+  if math.max(highest, 1 / highest) > HEAVIEST[X.dtype] then
+    failure.raise(
+      "the largest sample_weight, %s, is too %s for %s; rescale the weights",
+      text.float("%.3g", highest),
+      highest > 1 and "large" or "small",
+      X.dtype
+    )
+  end
+  return array.ready(checked, X.dtype, X.device)
 end
 
 return input

@@ -9,6 +9,9 @@ local view = require "accel.array.view"
 
 local ops = native.ops
 
+--- By how much a Minkowski distance may exceed the largest difference, given the range of X.
+local MOST_GROWTH = { f32 = 1e22, f64 = 1e162 }
+
 local aliases = { l2 = "euclidean", l1 = "manhattan", cityblock = "manhattan" }
 local named_exponents = { [1] = "manhattan", [2] = "euclidean", [math.huge] = "chebyshev" }
 
@@ -24,6 +27,15 @@ end
 ---@return table
 local function fit(parameters, X)
   local metric = effective_metric(parameters)
+  local growth = metric == "minkowski" and X.shape[2] ^ (1 / parameters.p) or 1
+  if growth > MOST_GROWTH[X.dtype] then
+    failure.raise(
+      "p is %s, so small that distances over %d columns could overflow %s",
+      text.show(parameters.p),
+      X.shape[2],
+      X.dtype
+    )
+  end
   return {
     -- A copy either way, so that the model does not change if the caller's X does.
     _rows = metric == "cosine" and ops.unit_rows(X, X.shape[2] + 1) or array.copy(X),

@@ -71,6 +71,16 @@ local function target_of(shape, wanted)
   return native.empty(constructors.read_shape(shape), wanted.dtype or "i64", wanted.device)
 end
 
+---@param name string
+---@param low number
+---@param high number
+---@param dtype accel.Dtype
+function generator.check_width(name, low, high, dtype)
+  if math.max(high + 0.0 - low, -low, high) >= (dtype == "f32" and 3.4e38 or math.huge) then
+    failure.raise("%s is too wide for %s", name, dtype)
+  end
+end
+
 local uniform_options =
   options.merge(real, { low = { is.number(), default = 0 }, high = { is.number(), default = 1 } })
 
@@ -84,9 +94,7 @@ function Generator:uniform(shape, given)
   if low > high then
     failure.raise("low is %s, above high (%s)", text.show(low), text.show(high))
   end
-  if math.max(high - low, -low, high) >= (wanted.dtype == "f32" and 3.4e38 or math.huge) then
-    failure.raise("the range from low to high is too wide for %s", wanted.dtype)
-  end
+  generator.check_width("the range from low to high", low, high, wanted.dtype)
   return generator.fill(self, ops.random_uniform, target_of(shape, wanted), low, high)
 end
 

@@ -6,6 +6,7 @@ local text = require "accel.util.text"
 ---@class accel.Constraint
 ---@field expected string
 ---@field accept fun(value: any): any the value in its usual form, or nil
+---@field flaw (fun(value: any): string?)? the part of a refused value that is at fault
 
 local is = {}
 
@@ -74,6 +75,11 @@ function is.any_of(...)
   end
   return {
     expected = table.concat(expected, ", or "),
+    flaw = function(value)
+      for _, choice in ipairs(choices) do
+        if choice.flaw then return choice.flaw(value) end
+      end
+    end,
     accept = function(value)
       for _, choice in ipairs(choices) do
         local accepted = choice.accept(value)
@@ -89,6 +95,11 @@ end
 function is.list_of(item)
   return {
     expected = "a list in which each is " .. item.expected,
+    flaw = function(value)
+      for i, element in ipairs(type(value) == "table" and value or {}) do
+        if item.accept(element) == nil then return ("%s at [%d]"):format(text.show(element), i) end
+      end
+    end,
     accept = function(value)
       if type(value) ~= "table" or value == none or (#value == 0 and next(value) ~= nil) then
         return nil

@@ -18,7 +18,8 @@ local options = {}
 function options.check(name, constraint, value)
   local accepted = constraint.accept(value)
   if accepted == nil then
-    failure.raise("%s must be %s, got %s", name, constraint.expected, text.show(value))
+    local flaw = constraint.flaw and constraint.flaw(value) or text.show(value)
+    failure.raise("%s must be %s, got %s", name, constraint.expected, flaw)
   end
   return accepted
 end

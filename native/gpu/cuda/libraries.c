@@ -44,8 +44,25 @@ accel_status load_driver(void) {
   return bind_entries(library, "the NVIDIA driver", (entry[]){DRIVER_ENTRIES(ENTRY){0}});
 }
 
+// NVRTC opens a second library by its bare name, which the loader finds only on its own path or
+// already loaded. So load the one that lies beside it.
+static void load_nvrtc_builtins(void) {
+  Dl_info nvrtc;
+  void *address;
+  int major, minor;
+  memcpy(&address, &nvidia.nvrtcVersion, sizeof address);
+  if (nvidia.nvrtcVersion(&major, &minor) != NVRTC_SUCCESS || !dladdr(address, &nvrtc)) return;
+  const char *slash = strrchr(nvrtc.dli_fname, '/');
+  char path[4096];
+  snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d",
+           slash ? (int)(slash + 1 - nvrtc.dli_fname) : 0, nvrtc.dli_fname, major, minor);
+  dlopen(path, RTLD_NOW | RTLD_LOCAL); // if it is missing, NVRTC will say so itself
+}
+
 accel_status load_nvrtc(void) {
-  return load_from_toolkit("libnvrtc", (entry[]){NVRTC_ENTRIES(ENTRY){0}});
+  ACCEL_TRY(load_from_toolkit("libnvrtc", (entry[]){NVRTC_ENTRIES(ENTRY){0}}));
+  load_nvrtc_builtins();
+  return ACCEL_OK;
 }
 
 accel_status load_cublas(void) {

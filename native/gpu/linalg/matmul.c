@@ -20,7 +20,7 @@ GPU_OP(matmul) {
                             .a = transposed(args->b),
                             .b = transposed(args->a),
                             .c = transposed(args->product)};
-  // CLBlast multiplies the old contents by 0, which would keep a NaN left in pooled memory.
+  // A BLAS may multiply the old contents by 0, which would keep a NaN left in pooled memory.
   ACCEL_TRY(gpu_zero(gpu, args->product));
   ACCEL_TRY(accel_device_fault_point(&gpu->device, ACCEL_FAULT_LAUNCH));
   accel_trace("%s gemm %" PRId64 "x%" PRId64 "x%" PRId64, gpu->device.name, args->m, args->inner,

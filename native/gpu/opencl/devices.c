@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 
@@ -92,20 +91,9 @@ static accel_status connect(opencl_queue *opened) {
 
 static opencl_queue queues[MAX_DEVICES];
 
-// A driver's threads may still be compiling or running a kernel while exit() takes it apart.
-static pid_t owner;
-static void finish_queues(void) {
-  for (int i = 0; i < device_count && getpid() == owner; i++)
-    if (queues[i].queue) clFinish(queues[i].queue);
-}
-
-void opencl_finish_at_exit(void) {
-  owner = getpid();
-  atexit(finish_queues);
-}
-
 accel_status opencl_open(int index, void **context) {
   queues[index].device = devices[index];
+  queues[index].is_processor = is_processor(devices[index]);
   ACCEL_TRY(connect(&queues[index]));
   *context = &queues[index];
   return ACCEL_OK;

@@ -10,6 +10,7 @@ typedef struct {
   cl_device_id device;
   cl_context context;
   cl_command_queue queue;
+  bool is_processor;
   bool rounds_division; // f32 division and square roots can be had correctly rounded
 } opencl_queue;
 
@@ -20,6 +21,3 @@ accel_status opencl_status(cl_int result, const char *call);
 accel_status opencl_count(int *count);
 accel_status opencl_describe(int index, accel_plugin_device *description);
 accel_status opencl_open(int index, void **context);
-
-// Call after each build: handlers run last first, and the driver's compiler registers its own late.
-void opencl_finish_at_exit(void);

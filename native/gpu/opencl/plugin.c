@@ -55,7 +55,6 @@ static accel_status load(void *context, const void *image, void **program) {
                                             : "-cl-std=CL1.2";
   result = clBuildProgram(made, 1, &on->device, options, NULL, NULL);
   if (result != CL_SUCCESS) return build_failure(on, made, result);
-  opencl_finish_at_exit();
   *program = made;
   return ACCEL_OK;
 }
@@ -65,6 +64,13 @@ static accel_status find_kernel(void *context, void *program, const char *name, 
   cl_int result;
   *kernel = clCreateKernel(program, name, &result);
   return opencl_status(result, "clCreateKernel");
+}
+
+// A driver for the CPU compiles and runs kernels on threads of this process, which would crash if
+// it exited meanwhile. Waiting for them costs nothing, since the cores are the same.
+static accel_status settle(const opencl_queue *on) {
+  if (on->is_processor) OPENCL_TRY(clFinish, on->queue);
+  return ACCEL_OK;
 }
 
 static accel_status launch(void *context, void *kernel, const int64_t groups[3],
@@ -80,7 +86,7 @@ static accel_status launch(void *context, void *kernel, const int64_t groups[3],
   size_t group[3] = {ACCEL_GROUP_SIZE, 1, 1};
   size_t all[3] = {(size_t)groups[0] * ACCEL_GROUP_SIZE, (size_t)groups[1], (size_t)groups[2]};
   OPENCL_TRY(clEnqueueNDRangeKernel, on->queue, kernel, 3, NULL, all, group, 0, NULL, NULL);
-  return ACCEL_OK;
+  return settle(on);
 }
 
 #define MATRIX(matrix) (matrix).memory, (size_t)(matrix).offset, (size_t)(matrix).leading
@@ -94,7 +100,8 @@ static accel_status gemm(void *context, const accel_plugin_gemm *call) {
   opencl_queue *on = context;
   CLBlastStatusCode result = call->f64 ? CLBlastDgemm(GEMM_ARGUMENTS(call, &on->queue))
                                        : CLBlastSgemm(GEMM_ARGUMENTS(call, &on->queue));
-  return opencl_status(result, "CLBlast's gemm");
+  ACCEL_TRY(opencl_status(result, "CLBlast's gemm"));
+  return settle(on);
 #else
   (void)context, (void)call;
   return accel_fail(ACCEL_UNSUPPORTED, "products on OpenCL need CLBlast (libclblast-dev); "

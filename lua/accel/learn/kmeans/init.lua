@@ -63,6 +63,9 @@ local function fit(parameters, X, context)
     end
     if found then native.release(found.labels) end
   end
+  if best.inertia == math.huge or ops.value_range(best.centers) > 0 then
+    failure.raise("the weighted sums overflow %s; rescale X or sample_weight", X.dtype)
+  end
   local warning = best.occupied < k
     and ("found only %s, fewer than n_clusters (%d); X may have duplicate rows"):format(
       text.count(best.occupied, "distinct cluster"),
