@@ -95,8 +95,14 @@ def compare_lua_matrix(options: argparse.Namespace) -> Iterator[Row]:
         return
     path = f"{library}/lua/?.lua;{os.environ.get('LUA_PATH_5_4', ';')}"
     script = [HERE / "lua_matrix.lua", 400, options.repeats]
-    plain = numbers_printed_by(options.lua, *script, LUA_PATH_5_4=path)
-    ours = numbers_printed_by(options.lua, "-l", "accel.auto", *script, LUA_PATH_5_4=path)
+    turns = [
+        [
+            numbers_printed_by(options.lua, *preamble, *script, LUA_PATH_5_4=path)
+            for preamble in ([], ["-l", "accel.auto"])
+        ]
+        for _ in range(options.rounds)
+    ]
+    plain, ours = (min(times) for times in zip(*turns, strict=True))
     flaw = "the product differs" if abs(ours[1] / plain[1] - 1) > 1e-12 else None
     yield Row("lua-matrix", "plain Lua", plain[0], ours[0], MATRIX_TARGET, flaw, True)
 
@@ -108,7 +114,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--device", default="cpu", help="on cuda the peers are PyTorch and CuPy")
     parser.add_argument("--peers", nargs="+", choices=[*CPU_PEERS, *GPU_PEERS])
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
-    parser.add_argument("--rounds", type=int, default=2, help="turns that each library takes")
+    parser.add_argument("--rounds", type=int, default=3, help="turns that each library takes")
     parser.add_argument("--repeats", type=int, default=3, help="timings in a turn")
     parser.add_argument("--lua", default="lua5.4")
     options = parser.parse_args()

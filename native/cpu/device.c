@@ -2,6 +2,7 @@
 // fallback and injected faults can be tested where there is no GPU driver.
 #include "core/device.h"
 #include "core/host.h"
+#include "core/integers.h"
 #include "cpu/isa.h"
 
 #include <pthread.h>
@@ -11,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, MAPPED_BYTES = 2 * HUGE_PAGE };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, MAPPED_BYTES = HUGE_PAGE / 2 };
 
 // Large blocks are mapped, so that they go back to the system when freed and can have huge pages,
 // which make the first touch several times cheaper. The sanitizer watches malloc's blocks alone.
@@ -24,16 +25,27 @@ static bool is_mapped(int64_t bytes) {
 #endif
 }
 
+static size_t mapped_length(int64_t bytes) {
+  return (size_t)accel_round_up(bytes, HUGE_PAGE);
+}
+
 static accel_status allocate(accel_device *device, int64_t bytes, void **memory) {
   (void)device;
   if (!is_mapped(bytes)) {
     if (posix_memalign(memory, ALIGNMENT, (size_t)bytes) == 0) return ACCEL_OK;
     return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
   }
-  *memory = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (*memory == MAP_FAILED) return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+  // Mapped with room to spare and then trimmed, since a huge page must start on its own boundary.
+  size_t length = mapped_length(bytes);
+  char *start =
+      mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+  size_t before = -(uintptr_t)start % HUGE_PAGE;
+  if (before > 0) munmap(start, before);
+  munmap(start + before + length, HUGE_PAGE - before);
+  *memory = start + before;
 #ifdef MADV_HUGEPAGE
-  madvise(*memory, (size_t)bytes, MADV_HUGEPAGE);
+  madvise(*memory, length, MADV_HUGEPAGE);
 #endif
   return ACCEL_OK;
 }
@@ -41,7 +53,7 @@ static accel_status allocate(accel_device *device, int64_t bytes, void **memory)
 static void release(accel_device *device, void *memory, int64_t bytes) {
   (void)device;
   if (is_mapped(bytes))
-    munmap(memory, (size_t)bytes);
+    munmap(memory, mapped_length(bytes));
   else
     free(memory);
 }

@@ -8,10 +8,10 @@
 #include <omp.h>
 #include <pthread.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, POOL_START_OPERATIONS = 200000000 };
 
 static _Atomic int chosen_threads; // 0 leaves it to OpenMP
-static _Atomic bool forked;
+static _Atomic bool forked, pool_started;
 
 // OpenMP's pool does not survive a fork, and a child that waits for it hangs.
 static void note_fork(void) {
@@ -33,6 +33,12 @@ void accel_set_threads(int threads) {
 
 int64_t accel_chunk_size(int64_t total, int64_t smallest, int64_t most_chunks) {
   return accel_max(accel_max(smallest, 1), accel_divide_up(total, accel_max(most_chunks, 1)));
+}
+
+bool accel_threads_would_pay(double operations) {
+  static _Atomic int64_t done_alone;
+  if (pool_started || operations >= POOL_START_OPERATIONS) return true;
+  return (done_alone += (int64_t)operations) >= POOL_START_OPERATIONS;
 }
 
 typedef struct {
@@ -79,6 +85,7 @@ accel_status accel_parallel_for(int64_t total, int64_t chunk_size, int64_t scrat
   if (threads == 1) {
     drain(&queue, base);
   } else {
+    pool_started = true;
 #pragma omp parallel num_threads(threads)
     drain(&queue, base ? base + stride * omp_get_thread_num() : NULL);
   }

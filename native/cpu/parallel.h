@@ -4,6 +4,7 @@
 
 #include "core/status.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -20,3 +21,7 @@ accel_status accel_parallel_for(int64_t total, int64_t chunk_size, int64_t scrat
 
 // A chunk size of at least `smallest` that cuts `total` into at most `most_chunks`.
 int64_t accel_chunk_size(int64_t total, int64_t smallest, int64_t most_chunks);
+
+// Starting the threads takes several milliseconds, which a short script should not wait for. This
+// is false until the arithmetic asked about so far would have taken as long.
+bool accel_threads_would_pay(double operations);

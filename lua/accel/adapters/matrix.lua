@@ -89,7 +89,8 @@ end
 local function multiply(a, b)
   local started = native.now()
   local left, right = read_operands(a, b)
-  local x <close>, y = left.values, right.values
+  local x <close> = left.values
+  local y <close> = right.values
   local all_integers = left.integers == x.size and right.integers == y.size
   return placement.run({
     name = "matrix.mul",

@@ -18,17 +18,20 @@ typedef struct {
   i64 rows, columns, blocks_across;
 } matmul_job;
 
-static void multiply_block(const void *data, accel_chunk chunk) {
-  const matmul_job *job = data;
+static void multiply_block(const matmul_job *job, i64 block) {
   const accel_matmul_args *args = job->args;
-  i64 row = chunk.index / job->blocks_across * job->rows;
-  i64 column = chunk.index % job->blocks_across * job->columns;
+  i64 row = block / job->blocks_across * job->rows;
+  i64 column = block % job->blocks_across * job->columns;
   const real *a = accel_array_data(args->a), *b = accel_array_data(args->b);
   real *product = accel_array_data(args->product);
   gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)accel_min(job->rows, args->m - row),
        (int)accel_min(job->columns, args->n - column), (int)args->inner, 1, a + row * args->inner,
        (int)args->inner, b + column, (int)args->n, 0, product + row * args->n + column,
        (int)args->n);
+}
+
+static void multiply_blocks(const void *job, accel_chunk chunk) {
+  for (i64 block = chunk.begin; block < chunk.end; block++) multiply_block(job, block);
 }
 
 // The size of the fewest equal blocks of at most `largest` that cover `length`.
@@ -46,5 +49,7 @@ CPU_OP(matmul) {
   matmul_job job = {args, even_block(args->m, BLOCK_ROWS), even_block(args->n, BLOCK_COLUMNS), 0};
   job.blocks_across = accel_divide_up(args->n, job.columns);
   i64 blocks = accel_divide_up(args->m, job.rows) * job.blocks_across;
-  return accel_parallel_for(blocks, 1, 0, multiply_block, &job);
+  bool shared =
+      accel_threads_would_pay(2 * (double)args->m * (double)args->n * (double)args->inner);
+  return accel_parallel_for(blocks, shared ? 1 : blocks, 0, multiply_blocks, &job);
 }
