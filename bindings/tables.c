@@ -69,11 +69,12 @@ static int64_t read_plain_numbers(lua_State *L, table_reader *reader, int64_t le
   int64_t done = 0;
   for (int count = STACK_BATCH; count == STACK_BATCH; done += count, reader->stored += count) {
     double batch[STACK_BATCH];
-    double *values = reader->dtype == ACCEL_F64 ? (double *)reader->data + reader->stored : batch;
     count =
-        read_batch(L, done, (int)accel_min(STACK_BATCH, length - done), values, &reader->integers);
-    for (int i = 0; i < count && reader->dtype == ACCEL_F32; i++)
-      ((float *)reader->data)[reader->stored + i] = (float)batch[i];
+        read_batch(L, done, (int)accel_min(STACK_BATCH, length - done), batch, &reader->integers);
+    accel_dtype dtype = reader->dtype;
+    void *data = reader->data;
+    for (int64_t i = 0, first = reader->stored; i < count; i++)
+      store_real(data, dtype, first + i, batch[i]);
   }
   return done;
 }

@@ -25,8 +25,10 @@ static bool is_mapped(int64_t bytes) {
 #endif
 }
 
+// The last huge page is taken whole only if more than half of it is needed.
 static size_t mapped_length(int64_t bytes) {
-  return (size_t)accel_round_up(bytes, HUGE_PAGE);
+  bool mostly_full = bytes % HUGE_PAGE > HUGE_PAGE / 2;
+  return (size_t)accel_round_up(bytes, mostly_full ? HUGE_PAGE : sysconf(_SC_PAGESIZE));
 }
 
 static accel_status allocate(accel_device *device, int64_t bytes, void **memory) {

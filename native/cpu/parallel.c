@@ -38,7 +38,8 @@ int64_t accel_chunk_size(int64_t total, int64_t smallest, int64_t most_chunks) {
 bool accel_threads_would_pay(double operations) {
   static _Atomic int64_t done_alone;
   if (pool_started || operations >= POOL_START_OPERATIONS) return true;
-  return (done_alone += (int64_t)operations) >= POOL_START_OPERATIONS;
+  atomic_fetch_add(&done_alone, (int64_t)operations);
+  return atomic_load(&done_alone) >= POOL_START_OPERATIONS;
 }
 
 typedef struct {
