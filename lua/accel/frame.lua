@@ -111,7 +111,7 @@ local frame_options = { names = { name_list } }
 ---@param given { names: string[]? }?
 ---@return accel.Frame
 function frame.new(columns, given)
-  if text.show(columns) ~= "a table" then
+  if not is.plain_table(columns) then
     failure.raise("columns must be a table of named columns, got %s", text.show(columns))
   end
   for name in pairs(columns) do

@@ -3,9 +3,5 @@
 
 #include "math/element.h"
 
-#include <stdbool.h>
-
 // Indexed by accel_dtype, and ended by NULL.
 extern const char *const accel_dtype_names[ACCEL_DTYPE_COUNT + 1];
-
-bool accel_dtype_find(const char *name, accel_dtype *dtype);

@@ -15,10 +15,6 @@ void accel_trace_enable(bool enabled) {
   if (!enabled) accel_trace_clear();
 }
 
-bool accel_trace_enabled(void) {
-  return queue.enabled;
-}
-
 void accel_trace(const char *format, ...) {
   if (!queue.enabled) return;
   va_list arguments;

@@ -4,7 +4,6 @@
 #include <stdbool.h>
 
 void accel_trace_enable(bool enabled);
-bool accel_trace_enabled(void);
 
 // Queues a line if tracing is on.
 void accel_trace(const char *format, ...) __attribute__((format(printf, 1, 2)));

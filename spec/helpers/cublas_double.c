@@ -1,4 +1,4 @@
-// A stand-in for cuBLAS beside cuda_double.c: the column-major product, as its manual defines it.
+// A stand-in for cuBLAS beside cuda_double.c: BLAS's column-major product.
 #include <cublas_v2.h>
 #include <cuda.h>
 

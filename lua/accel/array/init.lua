@@ -2,6 +2,7 @@
 --- so the caller may close it.
 local failure = require "accel.util.failure"
 local native = require "accel.native"
+local none = require "accel.util.none"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
@@ -51,7 +52,7 @@ function array.from(value, name, dtype)
   if native.is_array(value) then return view.alias(value) end
   local metatable = type(value) == "table" and getmetatable(value)
   if type(metatable) == "table" and metatable.__array then return metatable.__array(value) end
-  if type(value) ~= "table" or text.show(value) == "accel.none" then
+  if type(value) ~= "table" or value == none then
     failure.raise("%s must be an array or a table, got %s", name, text.show(value))
   end
   return (native.from_table(value, name, dtype))

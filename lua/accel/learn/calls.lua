@@ -4,7 +4,6 @@ local array = require "accel.array"
 local failure = require "accel.util.failure"
 local generator = require "accel.random.generator"
 local input = require "accel.learn.input"
-local is = require "accel.util.constraints"
 local log = require "accel.install.log"
 local native = require "accel.native"
 local none = require "accel.util.none"
@@ -14,8 +13,6 @@ local residence = require "accel.learn.residence"
 local text = require "accel.util.text"
 
 local calls = {}
-
-local device_option = { device = { is.device } }
 
 --- The parameters as they are now, checked again, since a user may have assigned to them.
 ---@param definition accel.EstimatorDefinition
@@ -96,7 +93,7 @@ end
 function calls.fit(definition, model, data, given)
   local started, fit, name = native.now(), definition.fit, definition.name .. ":fit"
   local parameters = calls.parameters(definition, model)
-  local call_options = options.read(options.merge(device_option, fit.options), given)
+  local call_options = options.read(fit.options, given)
   local asked = device_asked_for(parameters, call_options)
   local samples <close>, feature_names = gather_samples(name, asked, data)
   local dtype, home = array.real_type(samples.dtype), samples.device
@@ -192,7 +189,7 @@ function calls.method(definition, name, model, data, given)
   local started, method = native.now(), definition.methods[name]
   calls.check_fitted(definition, model)
   local parameters = calls.parameters(definition, model)
-  local call_options = options.read(options.merge(device_option, method.options), given)
+  local call_options = options.read(method.options, given)
   local full_name, asked =
     definition.name .. ":" .. name, device_asked_for(parameters, call_options)
   local left_out = method.optional_input and (data == nil or data == none)

@@ -83,7 +83,7 @@ local function add_own_methods(definition, methods)
       if
         method.optional_input
         and input.is_record(X)
-        and (method.options[next(X)] or X.device)
+        and method.options[next(X)]
         and not model.feature_names_in_
       then
         failure.raise("the options come second, as in %s(nil, options)", name)
@@ -139,6 +139,11 @@ end
 ---@return fun(parameters: table?): table
 function estimator.define(definition)
   definition.parameters.device = { is.any_of(is.device, is.none), default = none }
+  local device_option = { device = { is.device } }
+  definition.fit.options = options.merge(device_option, definition.fit.options)
+  for _, method in pairs(definition.methods) do
+    method.options = options.merge(device_option, method.options)
+  end
   estimator.definitions[definition.name] = definition
   local methods = common_methods(definition)
   add_own_methods(definition, methods)

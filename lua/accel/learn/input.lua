@@ -3,7 +3,9 @@
 local array = require "accel.array"
 local failure = require "accel.util.failure"
 local frame = require "accel.frame"
+local is = require "accel.util.constraints"
 local native = require "accel.native"
+local none = require "accel.util.none"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
@@ -18,9 +20,7 @@ local HEAVIEST = { f32 = 1e12, f64 = 1e100 }
 --- Whether it is a plain table of named values.
 ---@param value any
 ---@return boolean
-function input.is_record(value)
-  return text.show(value) == "a table" and #value == 0 and next(value) ~= nil
-end
+function input.is_record(value) return is.plain_table(value) and #value == 0 and next(value) ~= nil end
 
 --- Whether it is a frame, or a table of columns that serves as one.
 ---@param value any
@@ -134,7 +134,7 @@ end
 ---@param X accel.Array
 ---@return accel.Array?
 function input.weights(value, X)
-  if value == nil or text.show(value) == "accel.none" then return nil end
+  if value == nil or value == none then return nil end
   local given <close> = type(value) == "number" and array.full({ #X }, value, "f64", "cpu")
     or array.from(value, "sample_weight")
   if given.ndim ~= 1 or #given ~= #X then

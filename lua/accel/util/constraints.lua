@@ -114,6 +114,14 @@ function is.list_of(item)
   }
 end
 
+--- Whether it is a table, and not an object with a name of its own, such as a frame or accel.none.
+---@param value any
+---@return boolean
+function is.plain_table(value)
+  local metatable = getmetatable(value)
+  return type(value) == "table" and not (type(metatable) == "table" and rawget(metatable, "__name"))
+end
+
 is.boolean = is.such_that("true or false", function(value) return type(value) == "boolean" end)
 is.string = is.such_that("a string", function(value) return type(value) == "string" end)
 is.callable = is.such_that("a function", function(value) return type(value) == "function" end)

@@ -1,5 +1,6 @@
 --- Checks arguments and option tables against constraints.
 local failure = require "accel.util.failure"
+local is = require "accel.util.constraints"
 local text = require "accel.util.text"
 
 local options = {}
@@ -31,8 +32,8 @@ end
 function options.given(schema, given)
   local values = {}
   if given == nil then return values end
-  if type(given) ~= "table" or rawget(given, 1) ~= nil or text.show(given) ~= "a table" then
-    local found = text.show(given) == "a table" and "a list" or text.show(given)
+  if not is.plain_table(given) or rawget(given, 1) ~= nil then
+    local found = is.plain_table(given) and "a list" or text.show(given)
     failure.raise("options must be a table of named values, got %s", found)
   end
   for name, value in pairs(given) do
