@@ -66,10 +66,12 @@ static int empty(lua_State *L) {
   return 1;
 }
 
+// With a type, the same bytes are read as that, and the offset and strides count its elements.
 static int view(lua_State *L) {
-  lua_settop(L, 4);
+  lua_settop(L, 5);
   accel_array *result = push_array(L);
   accel_array wanted = *check_array(L, 1);
+  if (!lua_isnil(L, 5)) wanted.dtype = check_dtype(L, 5);
   wanted.offset = luaL_checkinteger(L, 2);
   wanted.axes = check_per_axis(L, 3, wanted.shape);
   if (check_per_axis(L, 4, wanted.strides) != wanted.axes)

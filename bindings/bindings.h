@@ -42,6 +42,9 @@ void push_integers(lua_State *L, const int64_t *values, int count);
 
 // elements.c
 void push_element(lua_State *L, const void *data, accel_dtype dtype, int64_t at);
+// Whether the value on top of the stack is a complex scalar: one of ours, or a table with `re` and
+// `im`, or if `plain_pairs` any list of two numbers.
+bool test_complex(lua_State *L, bool plain_pairs, double parts[2]);
 // Stores the value on top of the stack. Returns NULL, or what is wrong with it.
 const char *store_element(lua_State *L, void *data, accel_dtype dtype, int64_t at);
 
@@ -52,9 +55,13 @@ accel_device *check_device(lua_State *L, int index);
 void open_failure(lua_State *L);
 void open_guard(lua_State *L);
 void open_array(lua_State *L);
+void open_elements(lua_State *L);
 void open_indexing(lua_State *L);
 void open_tables(lua_State *L);
 void open_devices(lua_State *L);
 void open_ops(lua_State *L);
+void open_csv(lua_State *L);
+void open_files(lua_State *L);
+void open_json(lua_State *L);
 
 #define ARRAY_TYPE "accel.array"

@@ -51,7 +51,7 @@ static int get(lua_State *L) {
   int64_t position = position_of_key(L, array);
   if (position < 0) return push_field(L, array);
   if (array->axes > 1) return push_row(L, position);
-  _Alignas(8) u8 element[8];
+  _Alignas(8) u8 element[16];
   check_transfer(L, accel_array_read(array, position * array->strides[0], 1, element));
   push_element(L, element, array->dtype, 0);
   return 1;
@@ -76,7 +76,7 @@ static int set(lua_State *L) {
     lua_pushvalue(L, 3);
     return lua_pcall(L, 2, 0, 0) == LUA_OK ? 0 : raise_at_caller(L);
   }
-  _Alignas(8) u8 element[8];
+  _Alignas(8) u8 element[16];
   const char *problem = store_element(L, element, array->dtype, 0);
   if (problem)
     return luaL_error(L, "array: the value for [%I] %s", (lua_Integer)position + 1, problem);

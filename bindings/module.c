@@ -30,9 +30,13 @@ int luaopen_accel_native(lua_State *L) {
   open_failure(L);
   open_guard(L);
   open_array(L);
+  open_elements(L);
   open_indexing(L);
   open_tables(L);
   open_devices(L);
   open_ops(L);
+  open_csv(L);
+  open_files(L);
+  open_json(L);
   return 1;
 }

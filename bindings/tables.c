@@ -17,6 +17,7 @@ typedef struct {
   accel_dtype dtype;
   void *data;
   int64_t stored, integers, booleans;
+  bool guessing, met_complex; // a guess that meets a complex element starts again
 } table_reader;
 
 static bool top_is_list(lua_State *L) {
@@ -33,7 +34,9 @@ static _Noreturn void raise_at(lua_State *L, const table_reader *reader, int dep
 
 // Follows the first elements down, and leaves the first leaf on the stack.
 static void measure(lua_State *L, table_reader *reader) {
-  while (top_is_list(L)) {
+  double parts[2];
+  while (top_is_list(L) &&
+         (reader->axes == 0 || !test_complex(L, element_is_complex(reader->dtype), parts))) {
     if (reader->axes == ACCEL_MAX_AXES)
       raise_at(L, reader, 0, "is nested more than 8 deep, or contains itself");
     int64_t length = luaL_len(L, -1);
@@ -86,7 +89,11 @@ static void read_elements(lua_State *L, table_reader *reader, int64_t length) {
     reader->booleans += lua_geti(L, -1, i + 1) == LUA_TBOOLEAN;
     reader->integers += lua_isinteger(L, -1);
     const char *problem = store_element(L, reader->data, reader->dtype, reader->stored++);
-    if (problem) raise_at(L, reader, reader->axes, problem);
+    double parts[2];
+    if (problem && reader->guessing && test_complex(L, false, parts))
+      reader->met_complex = true;
+    else if (problem)
+      raise_at(L, reader, reader->axes, problem);
     lua_pop(L, 1);
   }
 }
@@ -120,16 +127,20 @@ static void read_table(lua_State *L, table_reader *reader, accel_dtype dtype) {
   lua_pop(L, 1);
 }
 
-// Without a type, only a table of nothing but booleans is bool.
+// Without a type, a table of nothing but booleans is bool, and one with a complex element c128.
 static int from_table(lua_State *L) {
-  table_reader reader = {.name = luaL_checkstring(L, 2)};
+  table_reader reader = {.name = luaL_checkstring(L, 2), .guessing = lua_isnoneornil(L, 3)};
   lua_settop(L, 3);
+  reader.dtype = reader.guessing ? ACCEL_F64 : check_dtype(L, 3);
   luaL_checkstack(L, ACCEL_MAX_AXES + STACK_BATCH + 8, NULL);
   lua_pushvalue(L, 1);
   measure(L, &reader);
-  bool guessing = lua_isnil(L, 3), flags = guessing && lua_isboolean(L, -1);
-  read_table(L, &reader, !guessing ? check_dtype(L, 3) : flags ? ACCEL_BOOL : ACCEL_F64);
-  if (flags && reader.booleans < reader.stored) read_table(L, &reader, ACCEL_F64);
+  bool flags = reader.guessing && lua_isboolean(L, -1);
+  read_table(L, &reader, flags ? ACCEL_BOOL : reader.dtype);
+  if (reader.met_complex)
+    read_table(L, &reader, ACCEL_C128);
+  else if (flags && reader.booleans < reader.stored)
+    read_table(L, &reader, ACCEL_F64);
   lua_pushinteger(L, reader.integers);
   lua_pushinteger(L, reader.booleans);
   return 3;

@@ -10,7 +10,22 @@ find_path(LUA_INCLUDE_DIR lauxlib.h PATH_SUFFIXES lua5.4 lua54 lua-5.4 REQUIRED)
 find_library(OPENBLAS_LIBRARY NAMES openblaso openblas PATH_SUFFIXES openblas-openmp REQUIRED)
 find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-openmp openblas REQUIRED)
 
+# Only for its prototypes: OpenBLAS holds the routines.
+find_path(LAPACK_INCLUDE_DIR lapack.h PATH_SUFFIXES openblas lapacke REQUIRED)
+
+foreach(library fftw3 fftw3f sleef z jansson)
+  string(TOUPPER ${library} name)
+  find_library(${name}_LIBRARY ${library} REQUIRED)
+endforeach()
+foreach(header fftw3 sleef zlib jansson)
+  string(TOUPPER ${header} name)
+  find_path(${name}_INCLUDE_DIR ${header}.h REQUIRED)
+  include_directories(SYSTEM ${${name}_INCLUDE_DIR})
+endforeach()
+include_directories(SYSTEM ${LAPACK_INCLUDE_DIR})
+
 if(ACCEL_OPENCL)
+  find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES VkFFT)
   find_path(OPENCL_INCLUDE_DIR CL/cl.h)
   find_library(OPENCL_LIBRARY OpenCL)
   find_path(CLBLAST_INCLUDE_DIR clblast_c.h)

@@ -16,10 +16,13 @@ add_part(core core ${core_sources})
 
 # CPU
 
-add_part(cpu cpu cpu/blas.c cpu/device.c cpu/isa.c cpu/parallel.c)
+find_sources(cpu_sources cpu/*.c)
+list(FILTER cpu_sources EXCLUDE REGEX /dispatch.c$)
+add_part(cpu cpu ${cpu_sources})
 target_include_directories(cpu SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
 target_link_libraries(cpu PRIVATE OpenMP::OpenMP_C)
-target_link_libraries(accel_static PRIVATE OpenMP::OpenMP_C ${OPENBLAS_LIBRARY} m)
+target_link_libraries(accel_static PRIVATE OpenMP::OpenMP_C ${OPENBLAS_LIBRARY} ${FFTW3_LIBRARY}
+                      ${FFTW3F_LIBRARY} ${SLEEF_LIBRARY} m)
 
 set(isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -42,6 +45,13 @@ foreach(isa ${isas})
     target_include_directories(cpu_${isa}_${type} SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
   endforeach()
 endforeach()
+
+# File formats, which use the CPU's threads
+
+find_sources(io_sources io/*.c io/*/*.c)
+if(io_sources)
+  add_part(io "io;cpu" ${io_sources})
+endif()
 
 # GPU
 

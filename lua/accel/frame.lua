@@ -78,7 +78,7 @@ end
 ---@param names string[]
 ---@param column_named fun(name: string): accel.Column
 ---@return accel.Frame
-local function assemble(names, column_named)
+function frame.assemble(names, column_named)
   local columns, rows = {}, nil
   for _, name in ipairs(names) do
     if columns[name] then failure.raise("two columns are named %s", text.show(name)) end
@@ -118,7 +118,7 @@ function frame.new(columns, given)
     options.check("a column's name", is.string, name)
   end
   local names = options.read(frame_options, given).names or text.sorted_keys(columns)
-  return assemble(names, function(name)
+  return frame.assemble(names, function(name)
     if columns[name] == nil then raise_no_column(name, text.sorted_keys(columns)) end
     return read_column(columns[name], name)
   end)
@@ -127,7 +127,7 @@ end
 ---@param self accel.Frame
 ---@param name any
 ---@return accel.Column
-local function find_column(self, name)
+function frame.column(self, name)
   local column = self.columns[options.check("name", is.string, name)]
   if not column then raise_no_column(name, self.names) end
   return column
@@ -137,7 +137,7 @@ end
 ---@param name string
 ---@return accel.Array|string[]
 function Frame:col(name)
-  local column = find_column(self, name)
+  local column = frame.column(self, name)
   if not column.labels then return view.alias(column.values) end
   local strings = array.totable(column.values)
   for i, code in ipairs(strings) do
@@ -149,9 +149,9 @@ end
 ---@param names string[]
 ---@return accel.Frame
 function Frame:select(names)
-  return assemble(
+  return frame.assemble(
     options.check("names", name_list, names),
-    function(name) return find_column(self, name) end
+    function(name) return frame.column(self, name) end
   )
 end
 
@@ -164,7 +164,7 @@ function frame.join(self, names, device)
   local chosen = names == nil and self.names or options.check("names", name_list, names)
   local vectors, dtype = {}, #chosen > 0 and "f32" or "f64"
   for i, name in ipairs(chosen) do
-    local column = find_column(self, name)
+    local column = frame.column(self, name)
     if column.labels then failure.raise("column %s holds text, not numbers", text.show(name)) end
     vectors[i] = column.values
     if column.values.dtype ~= "f32" then dtype = "f64" end

@@ -4,6 +4,7 @@ local devices = require "accel.devices"
 local failure = require "accel.util.failure"
 local install = require "accel.install"
 local native = require "accel.native"
+require "accel.array.complex"
 require "accel.array.methods"
 
 local public = failure.public
@@ -46,9 +47,16 @@ end
 
 accel.frame = deferred("frame", "accel.frame", "new")
 accel.read_csv = deferred("read_csv", "accel.io.csv", "read")
+accel.write_csv = deferred("write_csv", "accel.io.csv", "write")
 accel.read_npy = deferred("read_npy", "accel.io.npy", "read")
+accel.write_npy = deferred("write_npy", "accel.io.npy", "write")
+accel.read_npz = deferred("read_npz", "accel.io.npz", "read")
+accel.write_npz = deferred("write_npz", "accel.io.npz", "write")
+for _, name in ipairs { "save", "load", "dumps", "loads" } do
+  accel[name] = deferred(name, "accel.io.saved", name)
+end
 
-local submodules = { learn = true, random = true }
+local submodules = { fft = true, learn = true, linalg = true, random = true }
 
 return setmetatable(accel, {
   __index = function(_, name)

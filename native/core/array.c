@@ -23,7 +23,7 @@ static accel_status check_shape(int axes, const int64_t *shape) {
 accel_status accel_array_new(accel_device *device, accel_dtype dtype, int axes,
                              const int64_t *shape, accel_array *array) {
   ACCEL_TRY(check_shape(axes, shape));
-  if (dtype == ACCEL_F64 && !device->has_f64)
+  if (element_part(dtype) == ACCEL_F64 && !device->has_f64)
     return accel_fail(ACCEL_UNSUPPORTED, "%s has no f64 arithmetic; use f32", device->name);
   accel_array made = {.dtype = dtype, .axes = axes};
   int64_t size = 1;

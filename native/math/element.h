@@ -1,5 +1,6 @@
 // Element types, and conversion between them. A float becomes an integer by dropping its fraction;
 // a value out of range becomes the nearest end, and NaN becomes 0. Anything but 0 is true.
+// A complex number is two reals, and becomes any other kind of number by dropping the second.
 #pragma once
 
 #include "math/portable.h"
@@ -11,6 +12,8 @@ typedef enum {
   ACCEL_I64,
   ACCEL_U8,
   ACCEL_BOOL,
+  ACCEL_C64,
+  ACCEL_C128,
   ACCEL_DTYPE_COUNT
 } accel_dtype;
 
@@ -18,8 +21,18 @@ FUNCTION bool element_is_real(int type) {
   return type == ACCEL_F32 || type == ACCEL_F64;
 }
 
+FUNCTION bool element_is_complex(int type) {
+  return type == ACCEL_C64 || type == ACCEL_C128;
+}
+
+// The type of each half of a complex type; any other type is its own.
+FUNCTION int element_part(int type) {
+  return type == ACCEL_C64 ? ACCEL_F32 : type == ACCEL_C128 ? ACCEL_F64 : type;
+}
+
 FUNCTION i64 element_size(int type) {
-  if (type == ACCEL_F64 || type == ACCEL_I64) return 8;
+  if (type == ACCEL_C128) return 16;
+  if (type == ACCEL_F64 || type == ACCEL_I64 || type == ACCEL_C64) return 8;
   return type == ACCEL_F32 || type == ACCEL_I32 ? 4 : 1;
 }
 
@@ -65,10 +78,27 @@ FUNCTION void store_real(GLOBAL u8 *data, int type, i64 at, accum value) {
   }
 }
 
-FUNCTION void convert_element(GLOBAL u8 *target, int target_type, i64 to, GLOBAL const u8 *source,
-                              int source_type, i64 from) {
+FUNCTION void convert_part(GLOBAL u8 *target, int target_type, i64 to, GLOBAL const u8 *source,
+                           int source_type, i64 from) {
   if (element_is_real(source_type))
     store_real(target, target_type, to, load_real(source, source_type, from));
   else
     store_integer(target, target_type, to, load_integer(source, source_type, from));
+}
+
+FUNCTION void convert_element(GLOBAL u8 *target, int target_type, i64 to, GLOBAL const u8 *source,
+                              int source_type, i64 from) {
+  bool to_pair = element_is_complex(target_type), from_pair = element_is_complex(source_type);
+  int target_part = element_part(target_type), source_part = element_part(source_type);
+  convert_part(target, target_part, to_pair ? 2 * to : to, source, source_part,
+               from_pair ? 2 * from : from);
+  if (!to_pair && !from_pair) return;
+  accum imaginary = from_pair ? load_real(source, source_part, 2 * from + 1) : 0;
+  if (to_pair) store_real(target, target_part, 2 * to + 1, imaginary);
+  if (target_type == ACCEL_BOOL && imaginary != 0) target[to] = 1;
+}
+
+FUNCTION void store_zero(GLOBAL u8 *data, int type, i64 at) {
+  if (element_is_complex(type)) store_integer(data, element_part(type), 2 * at + 1, 0);
+  store_integer(data, element_part(type), element_is_complex(type) ? 2 * at : at, 0);
 }

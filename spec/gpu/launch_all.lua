@@ -22,7 +22,14 @@ end
 for _, declaration in ipairs(native.declarations()) do
   for _, dtype in ipairs { "f32", wide_type } do
     tests[declaration.name].cases(function(case)
-      if case.tiny and not (not wide_type and case.source and case.source.dtype == "f64") then
+      if
+        case.tiny
+        and not (
+          not wide_type
+          and case.source
+          and (case.source.dtype == "f64" or case.source.dtype == "c128")
+        )
+      then
         launch(declaration, case)
       end
     end, dtype)

@@ -1,15 +1,17 @@
 -- Every declared operation, on every device, type and instruction set, against the plain reference
 -- in families/. There, `cases(add, T)` adds argument tables by parameter name, and `reference(args)`
 -- returns the results and updates the arrays that are written. A case marked `tiny` also runs under
--- Oclgrind and compute-sanitizer, where ACCEL_TEST_TINY is set.
+-- Oclgrind and compute-sanitizer, where ACCEL_TEST_TINY is set. Where a result is not unique,
+-- `verify(args, ...)` judges the arrays returned instead. `types` narrows the types tried, and
+-- `tolerance` multiplies the usual one.
 local accel = require "accel"
 local machine = require "spec.helpers.machine"
 local native = require "accel.native"
 local tensor = require "spec.ops.tensor"
 local tests = require "spec.ops.tests"
 
-local TOLERANCE = { f32 = 2e-5, f64 = 1e-12 }
-local EVERY_TYPE = { "f32", "f64", "i32", "i64", "u8", "bool" }
+local TOLERANCE = { f32 = 2e-5, f64 = 1e-12, c64 = 2e-5, c128 = 1e-12 }
+local EVERY_TYPE = { "f32", "f64", "i32", "i64", "u8", "bool", "c64", "c128" }
 local GUARD = 3 -- elements on each side, which also put every array off its natural alignment
 
 local function is_tensor(value) return type(value) == "table" and value.shape ~= nil end
@@ -26,11 +28,7 @@ end
 -- A tensor that is `reversed` is stored backwards, and so has negative strides.
 local function in_storage_order(values)
   if not values.reversed then return values end
-  return tensor.new(
-    values.shape,
-    values.dtype,
-    function(i) return tensor.cast(values[#values + 1 - i], "f64") end
-  )
+  return tensor.new(values.shape, values.dtype, function(i) return values[#values + 1 - i] or 0 end)
 end
 
 local function place(values, device)
@@ -63,7 +61,11 @@ local function prepare(test, dtype)
     end
     table.insert(
       cases,
-      { arguments = arguments, after = after, results = { test.reference(after) } }
+      {
+        arguments = arguments,
+        after = after,
+        results = not test.verify and { test.reference(after) },
+      }
     )
   end, dtype)
   return cases
@@ -82,8 +84,12 @@ local function check_case(declaration, case, device, tolerance, label)
     end
   end
   local results = { native.ops[declaration.name](table.unpack(arguments, 1, count)) }
-  assert.equal(#case.results, #results)
-  for i, expected in ipairs(case.results) do
+  if case.results then
+    assert.equal(#case.results, #results)
+  else
+    tests[declaration.name].verify(case.arguments, table.unpack(results))
+  end
+  for i, expected in ipairs(case.results or {}) do
     local actual, exact = results[i], math.type(expected) == "integer"
     if is_tensor(expected) then
       assert.same(
@@ -128,7 +134,7 @@ for _, declaration in ipairs(native.declarations()) do
   describe(
     "operation " .. declaration.name .. (test and test.library and " #library" or ""),
     function()
-      for _, dtype in ipairs(types_of(declaration)) do
+      for _, dtype in ipairs(test and test.types or types_of(declaration)) do
         local cases
         for _, target in ipairs(targets) do
           it(("agrees with its reference in %s on %s"):format(dtype, target.name), function()
@@ -137,7 +143,7 @@ for _, declaration in ipairs(native.declarations()) do
             cases = cases or prepare(assert(test, "it has no test in spec/ops/families"), dtype)
             assert.is_true(#cases > 0, "it has no case, or no tiny one")
             for index, case in ipairs(cases) do
-              local tolerance = test.exact and 0 or TOLERANCE[dtype] or 0
+              local tolerance = test.exact and 0 or (TOLERANCE[dtype] or 0) * (test.tolerance or 1)
               check_case(declaration, case, target.device, tolerance, "case " .. index)
             end
           end)

@@ -6,6 +6,12 @@ local limits =
 
 -- A value as that type would hold it.
 function tensor.cast(value, dtype)
+  local part, pair = ({ c64 = "f32", c128 = "f64" })[dtype], type(value) == "table" and value
+  if part then
+    return { tensor.cast(pair and pair[1] or value, part), tensor.cast(pair and pair[2] or 0, part) }
+  end
+  if pair and dtype == "bool" then return pair[1] ~= 0 or pair[2] ~= 0 end
+  if pair then value = pair[1] end
   if type(value) == "boolean" then value = value and 1 or 0 end
   if dtype == "bool" then return value ~= 0 end
   if dtype == "f64" then return value + 0.0 end

@@ -9,7 +9,7 @@ local options = require "accel.util.options"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
----@alias accel.Dtype "f32"|"f64"|"i32"|"i64"|"u8"|"bool"
+---@alias accel.Dtype "f32"|"f64"|"i32"|"i64"|"u8"|"bool"|"c64"|"c128"
 ---@alias accel.ArrayLike accel.Array|accel.Frame|table
 
 ---@class accel.Array

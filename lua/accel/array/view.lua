@@ -1,4 +1,5 @@
 --- Views: new shapes over the same elements, with nothing copied.
+local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
 local native = require "accel.native"
 local text = require "accel.util.text"
@@ -125,6 +126,45 @@ function view.broadcast(a, shape)
     if axis >= 1 then new_strides[axis] = length == 1 and 0 or strides[own_axis] end
   end
   return native.view(a, offset, shape, new_strides)
+end
+
+--- The axes in the given order.
+---@param a accel.Array
+---@param order integer[]
+---@return accel.Array
+function view.permute(a, order)
+  local offset, strides = native.layout(a)
+  local shape, new_shape, new_strides = a.shape, {}, {}
+  for i, axis in ipairs(order) do
+    new_shape[i], new_strides[i] = shape[axis], strides[axis]
+  end
+  return native.view(a, offset, new_shape, new_strides)
+end
+
+--- Moves one axis, and keeps the order of the others.
+---@param a accel.Array
+---@param from integer
+---@param to integer
+---@return accel.Array
+function view.move_axis(a, from, to)
+  local order = {}
+  for axis = 1, a.ndim do
+    if axis ~= from then order[#order + 1] = axis end
+  end
+  table.insert(order, to, from)
+  return view.permute(a, order)
+end
+
+--- The real (1) or imaginary (2) parts of a complex array.
+---@param a accel.Array
+---@param which 1|2
+---@return accel.Array
+function view.part(a, which)
+  local offset, strides = native.layout(a)
+  for axis, stride in ipairs(strides) do
+    strides[axis] = 2 * stride
+  end
+  return native.view(a, 2 * offset + which - 1, a.shape, strides, dtypes.part[a.dtype])
 end
 
 return view

@@ -15,13 +15,14 @@
 ---@field declarations fun(): table[]
 ---@field failure_metatable table
 ---@field array_metatable table
+---@field complex_metatable table
 ---@field array_methods table<string, function>
 ---@field now fun(): number seconds on a steady clock
 ---@field entropy fun(): integer
 ---@field set_trace fun(sink: fun(lines: string)?)
 ---@field is_array fun(value: any): boolean
 ---@field empty fun(shape: integer[], dtype: accel.Dtype, device: string): accel.Array
----@field view fun(a: accel.Array, offset: integer, shape: integer[], strides: integer[]): accel.Array
+---@field view fun(a: accel.Array, offset: integer, shape: integer[], strides: integer[], dtype: string?): accel.Array
 ---@field layout fun(a: accel.Array): integer, integer[], boolean offset, strides, contiguous
 ---@field storage fun(a: accel.Array): lightuserdata, integer the buffer's identity and version
 ---@field copy_to fun(a: accel.Array, device: string): accel.Array

@@ -126,7 +126,7 @@ is.boolean = is.such_that("true or false", function(value) return type(value) ==
 is.string = is.such_that("a string", function(value) return type(value) == "string" end)
 is.callable = is.such_that("a function", function(value) return type(value) == "function" end)
 is.none = is.such_that("accel.none", function(value) return value == none end)
-is.dtype = is.one_of { "f32", "f64", "i32", "i64", "u8", "bool" }
+is.dtype = is.one_of { "f32", "f64", "i32", "i64", "u8", "bool", "c64", "c128" }
 is.real_dtype = is.one_of { "f32", "f64" }
 
 is.array_like = is.such_that(

@@ -29,6 +29,8 @@ ALWAYS_INLINE void convert_from(const copy_job *job, int source_type, copy_posit
   case ACCEL_I32: convert_run(job, ACCEL_I32, source_type, at, count); break;
   case ACCEL_I64: convert_run(job, ACCEL_I64, source_type, at, count); break;
   case ACCEL_U8: convert_run(job, ACCEL_U8, source_type, at, count); break;
+  case ACCEL_C64: convert_run(job, ACCEL_C64, source_type, at, count); break;
+  case ACCEL_C128: convert_run(job, ACCEL_C128, source_type, at, count); break;
   default: convert_run(job, ACCEL_BOOL, source_type, at, count);
   }
 }
@@ -44,6 +46,8 @@ static void copy_chunk(const void *data, accel_chunk chunk) {
     case ACCEL_F64: convert_from(job, ACCEL_F64, at, count); break;
     case ACCEL_I32: convert_from(job, ACCEL_I32, at, count); break;
     case ACCEL_I64: convert_from(job, ACCEL_I64, at, count); break;
+    case ACCEL_C64: convert_from(job, ACCEL_C64, at, count); break;
+    case ACCEL_C128: convert_from(job, ACCEL_C128, at, count); break;
     default: convert_from(job, ACCEL_U8, at, count);
     }
   }

@@ -13,7 +13,7 @@ KERNEL void copy_elements(ARRAY(u8, target), ARRAY(const u8, source), i64 target
 
 KERNEL void zero_elements(ARRAY(u8, target), i64 type, i64 count) {
   SEEK(target);
-  FOR_EACH(i, count) store_integer(target, (int)type, i, 0);
+  FOR_EACH(i, count) store_zero(target, (int)type, i);
 }
 
 KERNEL void take_rows(ARRAY(const u8, x), ARRAY(const i64, indices), ARRAY(u8, rows), i64 type,
@@ -22,7 +22,7 @@ KERNEL void take_rows(ARRAY(const u8, x), ARRAY(const i64, indices), ARRAY(u8, r
   FOR_EACH(i, count) {
     i64 row = row_named(indices[i / width], n);
     if (row < 0)
-      store_integer(rows, (int)type, i, 0);
+      store_zero(rows, (int)type, i);
     else
       convert_element(rows, (int)type, i, x, (int)type, row * width + i % width);
   }

@@ -4,7 +4,10 @@ local awkward =
   { 0, 1, -1, 2.75, -2.75, 255, 256, 3e9, -3e9, 1e30, -1e30, 1 / 0, 0 / 0, (1 << 53) + 1 }
 
 local function mixed(shape, dtype)
-  return tensor.new(shape, dtype, function(i) return awkward[i % #awkward + 1] end)
+  return tensor.new(shape, dtype, function(i)
+    local value = awkward[i % #awkward + 1]
+    return dtype:find "^c" and { value, i % 3 } or value
+  end)
 end
 
 local function row_named(index, rows)
@@ -16,7 +19,7 @@ return {
   copy = {
     exact = true,
     cases = function(add, T)
-      for _, from in ipairs { "f32", "f64", "i32", "i64", "u8", "bool" } do
+      for _, from in ipairs { "f32", "f64", "i32", "i64", "u8", "bool", "c64", "c128" } do
         add { target = tensor.new({ 3, 5 }, T), source = mixed({ 3, 5 }, from), tiny = true }
       end
       for _, shape in ipairs {

@@ -1,0 +1,5 @@
+#include "bindings.h"
+
+void open_files(lua_State *L) {
+  (void)L;
+}
