@@ -1,15 +1,21 @@
---- Reading files, with errors that name them.
+--- Reading and writing files, with errors that name them.
 local failure = require "accel.util.failure"
+local native = require "accel.native"
 local text = require "accel.util.text"
 
 local file = {}
 
 ---@param path any
----@return file*
-function file.open(path)
+local function check_path(path)
   if type(path) ~= "string" or path:find "\0" then
     failure.raise("path must be the name of a file, got %s", text.show(path))
   end
+end
+
+---@param path any
+---@return file*
+function file.open(path)
+  check_path(path)
   local handle, reason = io.open(path, "rb")
   if not handle then failure.raise("cannot open %s", reason) end
   ---@cast handle file*
@@ -25,6 +31,25 @@ function file.read(handle, path, count)
   local bytes, reason = handle:read(count)
   if reason then failure.raise("cannot read %s: %s", path, reason) end
   return bytes or ""
+end
+
+---@param handle file*
+---@param path string
+---@param ... string
+function file.write(handle, path, ...)
+  local ok, reason = handle:write(...)
+  if not ok then failure.raise("cannot write %s: %s", path, reason) end
+end
+
+--- Gives `path` what `write` writes, all at once: after any error the old file is as it was. A pipe
+--- or a device is written to directly. `write` must leave the handle open.
+---@param path any
+---@param write fun(handle: file*)
+function file.replace(path, write)
+  check_path(path)
+  local handle <close> = native.begin_replacement(path)
+  write(handle)
+  native.commit_replacement(handle, path)
 end
 
 return file
