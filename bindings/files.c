@@ -1,160 +1,126 @@
-// Replacing a file all at once: a Lua file handle on a temporary, which takes the target's name
-// when committed and is removed if closed before that.
-#include "bindings.h"
+// An array's bytes to and from a file, and the encodings that files have but arrays do not.
+#include "files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { MOST_LINKS = 40, MOST_ATTEMPTS = 1000 };
-
-typedef struct {
-  luaL_Stream stream;
-  char target[PATH_MAX];
-  char temporary[PATH_MAX + 64]; // empty when writing straight to a pipe or a device
-} replacement;
-
-static int folder_length(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (int)(slash - path) + 1 : 0;
+static byte_span bytes_of(const accel_array *array) {
+  size_t length = (size_t)(accel_array_size(array) * element_size(array->dtype));
+  return (byte_span){length > 0 ? accel_array_data(array) : array->buffer->memory, length};
 }
 
-static bool is_in_folder(const char *path, const char *folder) {
-  size_t length = strlen(folder);
-  return (size_t)folder_length(path) == length && strncmp(path, folder, length) == 0;
+byte_span check_bytes(lua_State *L, int index) {
+  if (lua_type(L, index) != LUA_TSTRING) return bytes_of(check_host_array(L, index));
+  byte_span bytes;
+  bytes.data = (u8 *)lua_tolstring(L, index, &bytes.length);
+  return bytes;
 }
 
-// The descriptor that a name such as /dev/fd/1 stands for, or -1.
-static int descriptor_named(const char *path) {
-  const char *name = path + folder_length(path);
-  if (!is_in_folder(path, "/dev/fd/") && !is_in_folder(path, "/proc/self/fd/")) return -1;
-  char *end;
-  long number = strtol(name, &end, 10);
-  return end > name && !*end && number >= 0 && number < INT_MAX ? (int)number : -1;
+static byte_span check_target(lua_State *L, int index) {
+  const accel_array *array = check_host_array(L, index);
+  array->buffer->version++;
+  return bytes_of(array);
 }
 
-// Unlike realpath, it also follows a link to a file that is not there yet.
-static bool follow_links(char path[PATH_MAX]) {
-  for (int links = 0; links < MOST_LINKS; links++) {
-    char next[PATH_MAX];
-    ssize_t length = descriptor_named(path) < 0 ? readlink(path, next, sizeof next) : -1;
-    if (length <= 0) return true;
-    int kept = next[0] == '/' ? 0 : folder_length(path);
-    errno = ENAMETOOLONG;
-    if (kept + length >= PATH_MAX) return false;
-    memcpy(path + kept, next, (size_t)length);
-    path[kept + length] = '\0';
-  }
-  errno = ELOOP;
-  return false;
+static FILE *check_file(lua_State *L, int index) {
+  const luaL_Stream *stream = luaL_checkudata(L, index, LUA_FILEHANDLE);
+  if (!stream->closef) raise_invalid(L, "the file has been closed");
+  return stream->f;
 }
 
-// Its name does not contain the target's, which may already be as long as a name can be.
-static int create_temporary(replacement *file, mode_t mode) {
-  static atomic_uint serial;
-  for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    snprintf(file->temporary, sizeof file->temporary, "%.*s.accel-%d-%u.tmp",
-             folder_length(file->target), file->target, (int)getpid(), serial++);
-    int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (descriptor >= 0) return descriptor;
-    if (errno != EEXIST) break;
-  }
-  file->temporary[0] = '\0';
-  return -1;
-}
-
-static int open_target(replacement *file) {
-  if (!follow_links(file->target)) return -1;
-  int inherited = descriptor_named(file->target);
-  if (inherited >= 0) {
-    fflush(stdout); // what was printed comes first
-    return fcntl(inherited, F_DUPFD_CLOEXEC, 0);
-  }
-  struct stat old;
-  if (stat(file->target, &old) != 0) return errno == ENOENT ? create_temporary(file, 0666) : -1;
-  if (!S_ISREG(old.st_mode)) return open(file->target, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-  if (faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) != 0) return -1;
-  int descriptor = create_temporary(file, 0600);
-  if (descriptor < 0) return -1;
-  // Only root may keep another's ownership. A new group gets no more rights than everyone had.
-  bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
-                    fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
-  fchmod(descriptor, old.st_mode & (same_group ? 0777 : 0707 | (old.st_mode & 07) << 3));
-  return descriptor;
-}
-
-static void remove_temporary(replacement *file) {
-  int reason = errno;
-  if (file->temporary[0]) unlink(file->temporary);
-  file->temporary[0] = '\0';
-  errno = reason;
-}
-
-static int abandon(lua_State *L) {
-  replacement *file = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-  remove_temporary(file);
-  return luaL_fileresult(L, fclose(file->stream.f) == 0, NULL);
-}
-
-static _Noreturn void raise_unwritten(lua_State *L, const char *path) {
-  raise_invalid(L, "cannot write %s: %s", path, strerror(errno));
-}
-
-static int begin_replacement(lua_State *L) {
-  const char *path = luaL_checkstring(L, 1);
-  replacement *file = lua_newuserdatauv(L, sizeof *file, 0);
-  memset(file, 0, sizeof *file);
-  luaL_setmetatable(L, LUA_FILEHANDLE);
-  errno = path[0] ? ENAMETOOLONG : ENOENT;
-  if (!path[0] || snprintf(file->target, PATH_MAX, "%s", path) >= PATH_MAX)
-    raise_unwritten(L, path);
-  int descriptor = open_target(file);
-  if (descriptor < 0) raise_unwritten(L, path);
-  file->stream.f = fdopen(descriptor, "wb");
-  if (!file->stream.f) {
-    remove_temporary(file);
-    close(descriptor);
-    raise_unwritten(L, path);
-  }
-  file->stream.closef = abandon;
+// Returns whether the file had enough to fill the array.
+static int read_into(lua_State *L) {
+  FILE *file = check_file(L, 1);
+  const char *path = luaL_checkstring(L, 2);
+  byte_span bytes = check_target(L, 3);
+  size_t count = fread(bytes.data, 1, bytes.length, file);
+  if (ferror(file)) raise_invalid(L, "cannot read %s: %s", path, strerror(errno));
+  lua_pushboolean(L, count == bytes.length);
   return 1;
 }
 
-// Makes the new name outlast a power cut. Not every file system can, and the file is whole anyway.
-static void sync_folder(char *target) {
-  target[folder_length(target)] = '\0';
-  int folder = open(target[0] ? target : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
-}
-
-static int commit_replacement(lua_State *L) {
-  replacement *file = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+static int write_from(lua_State *L) {
+  FILE *file = check_file(L, 1);
   const char *path = luaL_checkstring(L, 2);
-  if (file->stream.closef != abandon) raise_invalid(L, "cannot write %s: it was closed", path);
-  FILE *stream = file->stream.f;
-  errno = EIO; // for a failure that an earlier write left behind
-  if (fflush(stream) != 0 || ferror(stream)) raise_unwritten(L, path);
-  if (file->temporary[0] && fsync(fileno(stream)) != 0 && errno != EINVAL) raise_unwritten(L, path);
-  file->stream.closef = NULL;
-  if (fclose(stream) != 0 || (file->temporary[0] && rename(file->temporary, file->target) != 0)) {
-    remove_temporary(file);
-    raise_unwritten(L, path);
-  }
-  if (file->temporary[0]) sync_folder(file->target);
+  byte_span bytes = check_bytes(L, 3);
+  if (fwrite(bytes.data, 1, bytes.length, file) != bytes.length)
+    raise_invalid(L, "cannot write %s: %s", path, strerror(errno));
   return 0;
 }
 
-static const luaL_Reg functions[] = {{"begin_replacement", begin_replacement},
-                                     {"commit_replacement", commit_replacement},
+static int swap_bytes(lua_State *L) {
+  lua_Integer width = luaL_checkinteger(L, 2);
+  byte_span bytes = check_target(L, 1);
+  luaL_argcheck(L, width > 0 && (uintptr_t)bytes.data % (uintptr_t)width == 0, 2, "misaligned");
+  uint16_t *shorts = (uint16_t *)bytes.data;
+  uint32_t *words = (uint32_t *)bytes.data;
+  uint64_t *longs = (uint64_t *)bytes.data;
+  if (width == 2)
+    for (size_t i = 0; i < bytes.length / 2; i++) shorts[i] = __builtin_bswap16(shorts[i]);
+  if (width == 4)
+    for (size_t i = 0; i < bytes.length / 4; i++) words[i] = __builtin_bswap32(words[i]);
+  if (width == 8)
+    for (size_t i = 0; i < bytes.length / 8; i++) longs[i] = __builtin_bswap64(longs[i]);
+  return 0;
+}
+
+// The bits of the f32 with the same value. A NaN keeps its payload.
+static uint32_t widen_half(uint32_t half) {
+  uint32_t sign = (half & 0x8000) << 16, size = half & 0x7fff;
+  if (size >= 0x7c00) return sign | 0x7f800000 | size << 13;
+  if (size >= 0x0400) return sign | (size + ((127 - 15) << 10)) << 13;
+  float subnormal = (float)size * 0x1p-24F;
+  memcpy(&size, &subnormal, sizeof size);
+  return sign | size;
+}
+
+typedef enum { B1, I1, I2, U2, U4, U8, F2, BF2 } encoding;
+static const char *const encoding_names[] = {"b1", "i1", "i2", "u2", "u4", "u8", "f2", "bf2", NULL};
+static const struct {
+  size_t stored, widened;
+} sizes[] = {{1, 1}, {1, 4}, {2, 4}, {2, 4}, {4, 8}, {8, 8}, {2, 4}, {2, 4}};
+
+#define WIDEN(target_type, source_type, expression)                                                \
+  for (size_t i = 0; i < count; i++) {                                                             \
+    source_type value;                                                                             \
+    memcpy(&value, source + i * sizeof value, sizeof value);                                       \
+    ((target_type *)target)[i] = (expression);                                                     \
+  }
+
+// Returns whether every value fits.
+static bool widen_all(void *target, const u8 *source, size_t count, encoding from) {
+  uint64_t all_bits = 0;
+  switch (from) {
+  case B1: WIDEN(u8, u8, value != 0) break;
+  case I1: WIDEN(int32_t, u8, (value ^ 0x80) - 0x80) break;
+  case I2: WIDEN(int32_t, int16_t, value) break;
+  case U2: WIDEN(int32_t, uint16_t, value) break;
+  case U4: WIDEN(int64_t, uint32_t, value) break;
+  case U8: WIDEN(uint64_t, uint64_t, (all_bits |= value, value)) break;
+  case F2: WIDEN(uint32_t, uint16_t, widen_half(value)) break;
+  case BF2: WIDEN(uint32_t, uint16_t, (uint32_t)value << 16) break;
+  }
+  return all_bits <= INT64_MAX;
+}
+
+static int widen(lua_State *L) {
+  encoding from = (encoding)luaL_checkoption(L, 3, NULL, encoding_names);
+  byte_span target = check_target(L, 1), source = check_bytes(L, 2);
+  size_t count = source.length / sizes[from].stored;
+  if (target.length != count * sizes[from].widened)
+    raise_invalid(L, "the bytes do not fit in the array");
+  lua_pushboolean(L, widen_all(target.data, source.data, count, from));
+  return 1;
+}
+
+static const luaL_Reg functions[] = {{"read_into", read_into},
+                                     {"write_from", write_from},
+                                     {"swap_bytes", swap_bytes},
+                                     {"widen", widen},
                                      {NULL, NULL}};
 
 void open_files(lua_State *L) {
   luaL_setfuncs(L, functions, 0);
+  open_replace(L);
+  open_zlib(L);
 }

@@ -52,4 +52,13 @@ function file.replace(path, write)
   native.commit_replacement(handle, path)
 end
 
+--- The same for a writer that gives its bytes to a sink.
+---@param path any
+---@param write fun(sink: accel.Sink)
+function file.replace_from(path, write)
+  file.replace(path, function(handle)
+    write(function(bytes) native.write_from(handle, path, bytes) end)
+  end)
+end
+
 return file

@@ -2,6 +2,7 @@
 --- input, placement, and bringing the results back to where the input was.
 local array = require "accel.array"
 local failure = require "accel.util.failure"
+local fitted = require "accel.learn.fitted"
 local generator = require "accel.random.generator"
 local input = require "accel.learn.input"
 local log = require "accel.install.log"
@@ -61,31 +62,6 @@ local function gather_samples(name, asked, data, columns)
   return input.samples(data, "X", columns, "cpu")
 end
 
----@param name string
----@return boolean
-local function is_fitted_field(name)
-  return type(name) == "string" and (name:sub(-1) == "_" or name:sub(1, 1) == "_")
-end
-
----@param value any
----@return string
-local function kind_of(value)
-  if not native.is_array(value) then return text.show(value) end
-  return ("a %s %s array"):format(text.shape(value.shape), value.dtype)
-end
-
---- Only a fit that has succeeded gets here, so one that fails leaves the model as it was.
----@param model table
----@param fitted table
-local function replace_fit(model, fitted)
-  for name in pairs(model) do
-    if is_fitted_field(name) then model[name] = nil end
-  end
-  for name, value in pairs(fitted) do
-    model[name] = value
-  end
-end
-
 ---@param definition accel.EstimatorDefinition
 ---@param model table
 ---@param data any
@@ -98,7 +74,7 @@ function calls.fit(definition, model, data, given)
   local samples <close>, feature_names = gather_samples(name, asked, data)
   local dtype, home = array.real_type(samples.dtype), samples.device
   local seed = parameters.random_state and generator.seed_of(parameters.random_state)
-  local fitted, warning = placement.run({
+  local fields, warning = placement.run({
     name = name,
     shape = samples.shape,
     dtype = dtype,
@@ -115,18 +91,14 @@ function calls.fit(definition, model, data, given)
     for field, value in pairs(found) do
       delivered[field] = deliver(value, dtype, send_home)
     end
-    for _, field in ipairs(definition.state) do
-      residence.remember(delivered[field], found[field])
+    for _, field in ipairs(definition.resident) do
+      if found[field] then residence.remember(delivered[field], found[field]) end
     end
     return delivered, concern
   end)
-  fitted._dtype, fitted.n_features_in_, fitted.feature_names_in_ =
+  fields._dtype, fields.n_features_in_, fields.feature_names_in_ =
     dtype, samples.shape[2], feature_names
-  fitted._kinds = {}
-  for _, field in ipairs(definition.state) do
-    fitted._kinds[field] = kind_of(fitted[field])
-  end
-  replace_fit(model, fitted)
+  fitted.replace(definition, model, fields)
   if warning then log.warn("%s: %s", name, warning) end
 end
 
@@ -143,22 +115,10 @@ local function model_on(definition, model, parameters, device)
       return parameters[name]
     end,
   })
-  for _, field in ipairs(definition.state) do
-    placed[field] = residence.on(model[field], device)
+  for _, field in ipairs(definition.resident) do
+    placed[field] = model[field] and residence.on(model[field], device)
   end
   return placed
-end
-
---- A user may have replaced a fitted array, which is fine if the new one is of the same kind.
----@param definition accel.EstimatorDefinition
----@param model table
-function calls.check_fitted(definition, model)
-  if not model.n_features_in_ then failure.raise "the model is not fitted; call fit first" end
-  for _, field in ipairs(definition.state) do
-    if kind_of(model[field]) ~= model._kinds[field] then
-      failure.raise("%s must stay %s, got %s", field, model._kinds[field], kind_of(model[field]))
-    end
-  end
 end
 
 ---@param name string
@@ -187,14 +147,14 @@ end
 ---@return any ...
 function calls.method(definition, name, model, data, given)
   local started, method = native.now(), definition.methods[name]
-  calls.check_fitted(definition, model)
+  fitted.check_kinds(definition, model)
   local parameters = calls.parameters(definition, model)
   local call_options = options.read(method.options, given)
   local full_name, asked =
     definition.name .. ":" .. name, device_asked_for(parameters, call_options)
   local left_out = method.optional_input and (data == nil or data == none)
   local samples <close> = not left_out and read_samples(full_name, asked, model, data) or nil
-  local subject = samples or model[definition.state[1]]
+  local subject = samples or model[definition.resident[1]]
   local dtype, home = array.real_type(subject.dtype), subject.device
   return placement.run({
     name = full_name,

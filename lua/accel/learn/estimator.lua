@@ -2,10 +2,12 @@
 local array = require "accel.array"
 local calls = require "accel.learn.calls"
 local failure = require "accel.util.failure"
+local fitted = require "accel.learn.fitted"
 local input = require "accel.learn.input"
 local is = require "accel.util.constraints"
 local none = require "accel.util.none"
 local options = require "accel.util.options"
+local saving = require "accel.learn.saving"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
@@ -34,13 +36,29 @@ local estimator = {}
 ---@field name string
 ---@field parameters accel.Schema
 ---@field fit accel.EstimatorFit
----@field state string[] the fitted arrays that methods need on their device
+---@field state accel.State every field that a fit sets
+---@field check_state fun(fit: table)? raises if fields that are each right do not go together
+---@field upgrades (fun(fields: table))[]? one for each change to what is saved, the oldest first
+---@field family string? the module that offers it, if not "learn"
+---@field resident string[]? set by `define`
 ---@field work_per_row fun(model: table): number
 ---@field methods table<string, accel.EstimatorMethod>
 ---@field labels string? the attribute that fit_predict returns
 
 --- For the options of a `fit` or a method that takes weights.
 estimator.sample_weight = { is.any_of(is.array_like, is.number { above = 0 }, is.none) }
+
+--- For a parameter or a fitted field that holds another model.
+estimator.model = is.such_that("an estimator", function(value)
+  local metatable = getmetatable(value)
+  return type(metatable) == "table" and rawget(metatable, "definition") ~= nil
+end)
+
+--- The same, where methods will call that model.
+estimator.fitted_model = is.such_that(
+  "a fitted estimator",
+  function(value) return estimator.model.accept(value) ~= nil and value.n_features_in_ ~= nil end
+)
 
 --- Every definition by name, for the suite that all estimators must pass.
 ---@type table<string, accel.EstimatorDefinition>
@@ -112,7 +130,7 @@ local function add_derived_methods(definition, methods)
   end
   if methods.predict then
     function methods.predict_one(model, row)
-      calls.check_fitted(definition, model)
+      fitted.check_kinds(definition, model)
       local X <close> = input.one_sample(row, model.n_features_in_, model.feature_names_in_)
       local on_host <close> = array.to(X, "cpu")
       return methods.predict(model, on_host, { device = "cpu" })[1]
@@ -144,6 +162,8 @@ function estimator.define(definition)
   for _, method in pairs(definition.methods) do
     method.options = options.merge(device_option, method.options)
   end
+  definition.state = options.merge(fitted.common_state, definition.state)
+  definition.resident = fitted.resident_fields(definition.state)
   estimator.definitions[definition.name] = definition
   local methods = common_methods(definition)
   add_own_methods(definition, methods)
@@ -152,7 +172,9 @@ function estimator.define(definition)
     __name = definition.name,
     __index = {},
     __tostring = function(model) return describe(definition, model) end,
+    definition = definition,
   }
+  saving.define(definition, metatable)
   failure.publish_methods(
     definition.name,
     methods,

@@ -22,20 +22,27 @@ local function effective_metric(parameters)
   return metric == "minkowski" and named_exponents[parameters.p] or aliases[metric] or metric
 end
 
+---@param metric string
+---@param p number
+---@param columns integer
+---@param dtype accel.Dtype
+local function check_growth(metric, p, columns, dtype)
+  if metric == "minkowski" and columns ^ (1 / p) > MOST_GROWTH[dtype] then
+    failure.raise(
+      "p is %s, so small that distances over %d columns could overflow %s",
+      text.show(p),
+      columns,
+      dtype
+    )
+  end
+end
+
 ---@param parameters table
 ---@param X accel.Array
 ---@return table
 local function fit(parameters, X)
   local metric = effective_metric(parameters)
-  local growth = metric == "minkowski" and X.shape[2] ^ (1 / parameters.p) or 1
-  if growth > MOST_GROWTH[X.dtype] then
-    failure.raise(
-      "p is %s, so small that distances over %d columns could overflow %s",
-      text.show(parameters.p),
-      X.shape[2],
-      X.dtype
-    )
-  end
+  check_growth(metric, parameters.p, X.shape[2], X.dtype)
   return {
     -- A copy either way, so that the model does not change if the caller's X does.
     _rows = metric == "cosine" and ops.unit_rows(X, X.shape[2] + 1) or array.copy(X),
@@ -43,6 +50,16 @@ local function fit(parameters, X)
     effective_metric_ = metric,
     n_samples_fit_ = #X,
   }
+end
+
+--- Under cosine, the stored rows have one more column, which marks the rows of zeros.
+---@param model table
+local function check_state(model)
+  local metric, columns = model.effective_metric_, model.n_features_in_
+  if model._rows.shape[2] - (metric == "cosine" and 1 or 0) ~= columns then
+    failure.raise("_rows has the wrong width for %s", text.count(columns, "column"))
+  end
+  check_growth(metric, model._p, columns, model._dtype)
 end
 
 --- Calls a search operation. Without X the stored rows are the queries, each leaving itself out.
@@ -113,6 +130,7 @@ local function split_by_query(ends, ...)
 end
 
 local radius = is.number { at_least = 0, infinite = true }
+local exponent = is.number { above = 0, infinite = true }
 local return_distance = { is.boolean, default = true }
 
 return estimator.define {
@@ -134,11 +152,19 @@ return estimator.define {
       },
       default = "minkowski",
     },
-    p = { is.number { above = 0, infinite = true }, default = 2 },
+    p = { exponent, default = 2 },
     algorithm = { is.one_of { "auto", "brute" }, default = "auto" },
   },
   fit = { work = function(_, rows, columns) return rows * columns end, run = fit },
-  state = { "_rows" },
+  state = {
+    _rows = { "n_samples_fit_", "width", resident = true },
+    _p = { exponent },
+    effective_metric_ = {
+      is.one_of { "euclidean", "sqeuclidean", "manhattan", "chebyshev", "minkowski", "cosine" },
+    },
+    n_samples_fit_ = { is.integer(1) },
+  },
+  check_state = check_state,
   work_per_row = function(model) return 2.0 * model._rows.size end,
   methods = {
     kneighbors = {

@@ -1,6 +1,20 @@
 ---@meta
 --- The part of the C module that reads and writes binary files.
 
+--- A string, or the elements of a contiguous array on the CPU.
+---@alias accel.Bytes string|accel.Array
+
 ---@class accel.Native
 ---@field begin_replacement fun(path: string): file* closing it discards what was written
 ---@field commit_replacement fun(handle: file*, path: string)
+---@field read_into fun(handle: file*, path: string, a: accel.Array): boolean whether it was filled
+---@field write_from fun(handle: file*, path: string, bytes: accel.Bytes)
+---@field swap_bytes fun(a: accel.Array, width: integer)
+---@field widen fun(a: accel.Array, bytes: accel.Bytes, encoding: string): boolean whether all fit
+---@field crc32 fun(so_far: integer, bytes: accel.Bytes): integer
+---@field deflater fun(): userdata
+---@field deflate fun(deflater: userdata, bytes: accel.Bytes, is_last: boolean?): string
+---@field inflater fun(): userdata
+---@field inflate fun(z: userdata, bytes: string, used: integer, most: integer): string?, integer, boolean
+---@field json_decode fun(text: string, null: any): any
+---@field json_encode fun(value: any, null: any): string

@@ -111,7 +111,12 @@ return estimator.define {
     run = fit,
   },
   labels = "labels_",
-  state = { "cluster_centers_" },
+  state = {
+    cluster_centers_ = { "clusters", "n_features_in_", resident = true },
+    labels_ = { "rows", dtype = "i64", range = { 1, "clusters" } },
+    inertia_ = { is.number { at_least = 0 } },
+    n_iter_ = { is.integer(0) },
+  },
   work_per_row = function(model) return 2.0 * model.n_features_in_ * #model.cluster_centers_ end,
   methods = {
     predict = { run = function(model, X) return ops.kmeans_assign(X, model.cluster_centers_) end },

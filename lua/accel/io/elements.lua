@@ -1,0 +1,142 @@
+--- An array's elements as the bytes of a file, moved a piece at a time, so that neither direction
+--- needs a second copy of the whole.
+local array = require "accel.array"
+local dtypes = require "accel.array.dtypes"
+local failure = require "accel.util.failure"
+local native = require "accel.native"
+local stream = require "accel.io.stream"
+local view = require "accel.array.view"
+
+local elements = {}
+
+local HOST_IS_BIG <const> = string.pack("=I2", 1) == "\0\1"
+
+--- An encoding is named as in NumPy, by a kind and a size in bytes; bf2 is bfloat16.
+---@type table<accel.Dtype, string>
+elements.encoding_of = {
+  f32 = "f4",
+  f64 = "f8",
+  i32 = "i4",
+  i64 = "i8",
+  u8 = "u1",
+  bool = "b1",
+  c64 = "c8",
+  c128 = "c16",
+}
+
+--- These are checked or converted. A bool is among them since a file may hold any byte for true.
+local widened = {
+  b1 = "bool",
+  i1 = "i32",
+  i2 = "i32",
+  u2 = "i32",
+  u4 = "i64",
+  u8 = "i64",
+  f2 = "f32",
+  bf2 = "f32",
+}
+
+---@type table<string, accel.Dtype?>
+elements.dtype_of = {}
+for dtype, encoding in pairs(elements.encoding_of) do
+  elements.dtype_of[encoding] = dtype
+end
+for encoding, dtype in pairs(widened) do
+  elements.dtype_of[encoding] = dtype
+end
+
+---@param encoding string
+---@return integer
+function elements.size_of(encoding)
+  return tonumber(encoding:match "%d+") --[[@as integer]]
+end
+
+--- As a float, which cannot wrap round.
+---@param encoding string
+---@param shape integer[]
+---@return number
+function elements.claimed_bytes(encoding, shape)
+  local bytes = elements.size_of(encoding) + 0.0
+  for _, length in ipairs(shape) do
+    if length == 0 then return 0.0 end
+    bytes = bytes * length
+  end
+  return bytes
+end
+
+---@param a accel.Array
+---@return boolean
+function elements.is_contiguous(a) return (select(3, native.layout(a))) end
+
+--- Visits views that together hold the elements in row-major order.
+---@param a accel.Array
+---@param visit fun(piece: accel.Array)
+function elements.each_piece(a, visit)
+  local most = stream.PIECE // dtypes.size[a.dtype]
+  if a.size == 0 then return end
+  if a.size <= most then return visit(a) end
+  local rows <close> = elements.is_contiguous(a) and view.reshape(a, { a.size }) or view.alias(a)
+  local step = most // (rows.size // #rows)
+  for first = 1, #rows, math.max(step, 1) do
+    local part <close> =
+      view.slice(rows, step == 0 and first or { first, math.min(first + step - 1, #rows) })
+    elements.each_piece(part, visit)
+  end
+end
+
+---@param input accel.Stream
+---@param piece accel.Array contiguous
+---@param encoding string
+---@param swap boolean
+local function read_piece(input, piece, encoding, swap)
+  local size = elements.size_of(encoding)
+  local bytes = piece.size * size
+  local stored <close> = widened[encoding] and native.empty({ bytes }, "u8", "cpu") or nil
+  input:fill(stored or piece, bytes)
+  if swap then
+    native.swap_bytes(stored or piece, dtypes.part[piece.dtype] and size // 2 or size)
+  end
+  if stored and not native.widen(piece, stored, encoding) then
+    failure.raise("%s holds a uint64 too large for i64", input.name)
+  end
+end
+
+---@class accel.Storage
+---@field encoding string
+---@field shape integer[] with no axes for a single number
+---@field big_endian boolean?
+---@field column_major boolean?
+
+--- A contiguous array on the CPU. A single number becomes a vector of one.
+---@param input accel.Stream
+---@param stored accel.Storage
+---@return accel.Array
+function elements.read(input, stored)
+  local encoding, swap = stored.encoding, (stored.big_endian or false) ~= HOST_IS_BIG
+  input:expect(elements.claimed_bytes(encoding, stored.shape))
+  local shape, dtype = #stored.shape > 0 and stored.shape or { 1 }, elements.dtype_of[encoding]
+  local a <close> = stream.within(input.name, native.empty, shape, dtype, "cpu")
+  local in_file_order <close> = stored.column_major and view.transpose(a) or view.alias(a)
+  elements.each_piece(in_file_order, function(piece)
+    if elements.is_contiguous(piece) then return read_piece(input, piece, encoding, swap) end
+    local packed <close> = native.empty(piece.shape, piece.dtype, "cpu")
+    read_piece(input, packed, encoding, swap)
+    native.ops.copy(piece, packed)
+  end)
+  return view.alias(a)
+end
+
+--- In row-major order, from any layout and any device.
+---@param sink accel.Sink
+---@param a accel.Array
+---@param big_endian boolean?
+function elements.write(sink, a, big_endian)
+  local swap = (big_endian or false) ~= HOST_IS_BIG
+  elements.each_piece(a, function(piece)
+    local packed <close> = swap and native.copy_to(piece, "cpu") or array.ready(piece, nil, "cpu")
+    if swap then native.swap_bytes(packed, dtypes.size[dtypes.part[a.dtype] or a.dtype]) end
+    sink(packed)
+  end)
+end
+
+return elements
