@@ -1,6 +1,7 @@
 -- What every estimator promises of saving, from the state that its definition declares.
 local accel = require "accel"
 local classes = require "accel.io.saved.classes"
+local lfs = require "lfs"
 local machine = require "spec.helpers.machine"
 local native = require "accel.native"
 local process = require "spec.helpers.process"
@@ -23,9 +24,37 @@ local function spoilt_arrays(field, a)
   return spoilt
 end
 
+-- Each class and revision that a committed file holds, as in "learn.KMeans 1".
+local function committed_revisions()
+  local revisions = {}
+  for name in lfs.dir "spec/fixtures/saved" do
+    local bytes = name:find "%.safetensors$" and process.read("spec/fixtures/saved/" .. name)
+    if bytes and bytes:find "accel.tree" then
+      accel.loads(bytes)
+      samples.edited(bytes, function(tree)
+        for _, place in ipairs(samples.places_in(tree, {})) do
+          local node, key = table.unpack(place)
+          if key == "class" then revisions[node.class .. " " .. node.revision] = true end
+        end
+      end)
+    end
+  end
+  return revisions
+end
+
 trial.each(describe, function(subject)
   local X, queries = trial.data(40), trial.data(7)
   local function outcome(model) return trial.outcome(subject, model, queries) end
+
+  it("has a committed file of each revision, which still opens", function()
+    local class, committed = classes.of(subject.new()), committed_revisions()
+    for revision = 1, classes.revision(class) do
+      assert(
+        committed[class.name .. " " .. revision],
+        "spec/fixtures/saved lacks revision " .. revision
+      )
+    end
+  end)
 
   it("is saved unfitted, with its parameters", function()
     local loaded = again(subject.new())

@@ -115,10 +115,11 @@ end
 local STRAYS =
   { 0, -1, 1, 2, 3, 1 << 40, 1e300, 1e-300, 0.5, "", "f32", "cosine", true, accel.none }
 
-local function places_in(node, places)
+-- Adds each {table, key} under `node`.
+function samples.places_in(node, places)
   for _, key in ipairs(text.sorted_keys(node)) do
     table.insert(places, { node, key })
-    if type(node[key]) == "table" then places_in(node[key], places) end
+    if type(node[key]) == "table" then samples.places_in(node[key], places) end
   end
   return places
 end
@@ -133,7 +134,7 @@ function samples.damaged(bytes)
   return samples.edited(bytes, function(tree, header)
     local metadata = header.__metadata__
     header.__metadata__ = nil
-    local places = places_in(next(header) and math.random(4) == 1 and header or tree, {})
+    local places = samples.places_in(next(header) and math.random(4) == 1 and header or tree, {})
     local node, key = table.unpack(places[math.random(#places)])
     local donor, donor_key = table.unpack(places[math.random(#places)])
     local copy = native.json_decode(native.json_encode(donor[donor_key], accel.none), accel.none)

@@ -73,8 +73,10 @@ function elements.is_contiguous(a) return (select(3, native.layout(a))) end
 ---@param visit fun(piece: accel.Array)
 function elements.each_piece(a, visit)
   local most = stream.PIECE // dtypes.size[a.dtype]
-  if a.size == 0 then return end
-  if a.size <= most then return visit(a) end
+  if a.size <= most then
+    if a.size > 0 then visit(a) end
+    return
+  end
   local rows <close> = elements.is_contiguous(a) and view.reshape(a, { a.size }) or view.alias(a)
   local step = most // (rows.size // #rows)
   for first = 1, #rows, math.max(step, 1) do
@@ -107,23 +109,20 @@ end
 ---@field big_endian boolean?
 ---@field column_major boolean?
 
---- A contiguous array on the CPU. A single number becomes a vector of one.
+--- An array on the CPU, in the file's memory order. A single number becomes a vector of one.
 ---@param input accel.Stream
 ---@param stored accel.Storage
 ---@return accel.Array
 function elements.read(input, stored)
   local encoding, swap = stored.encoding, (stored.big_endian or false) ~= HOST_IS_BIG
   input:expect(elements.claimed_bytes(encoding, stored.shape))
-  local shape, dtype = #stored.shape > 0 and stored.shape or { 1 }, elements.dtype_of[encoding]
+  local shape, dtype, axes = { 1 }, elements.dtype_of[encoding], #stored.shape
+  for axis, length in ipairs(stored.shape) do
+    shape[stored.column_major and axes + 1 - axis or axis] = length
+  end
   local a <close> = stream.within(input.name, native.empty, shape, dtype, "cpu")
-  local in_file_order <close> = stored.column_major and view.transpose(a) or view.alias(a)
-  elements.each_piece(in_file_order, function(piece)
-    if elements.is_contiguous(piece) then return read_piece(input, piece, encoding, swap) end
-    local packed <close> = native.empty(piece.shape, piece.dtype, "cpu")
-    read_piece(input, packed, encoding, swap)
-    native.ops.copy(piece, packed)
-  end)
-  return view.alias(a)
+  elements.each_piece(a, function(piece) read_piece(input, piece, encoding, swap) end)
+  return stored.column_major and view.transpose(a) or view.alias(a)
 end
 
 --- In row-major order, from any layout and any device.

@@ -90,7 +90,7 @@ end
 ---@param given accel.NpzOptions?
 ---@return table<string, accel.Array|string[]|string>
 function npz.read(path, given)
-  return source.with_file(path, npz.read_source, options.read(npz.read_options, given))
+  return source.with_file(path, npz.read_source, source.options(npz.read_options, given))
 end
 
 local is_name = is.such_that(

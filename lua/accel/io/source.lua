@@ -2,6 +2,7 @@
 local failure = require "accel.util.failure"
 local file = require "accel.io.file"
 local native = require "accel.native"
+local options = require "accel.util.options"
 local stream = require "accel.io.stream"
 
 local source = {}
@@ -50,6 +51,16 @@ local function spool(self, start)
   end
   self.size, reason = copy:seek "end"
   if not self.size then failure.raise("cannot write %s: %s", name, reason) end
+end
+
+--- A reader's options. A missing device is found now, and not after a long read.
+---@param schema accel.Schema
+---@param given any
+---@return table
+function source.options(schema, given)
+  local wanted = options.read(schema, given)
+  native.device(wanted.device)
+  return wanted
 end
 
 --- Calls `read` with the source, and closes it afterwards.

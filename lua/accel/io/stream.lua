@@ -70,7 +70,10 @@ end
 ---@param a accel.Array contiguous, on the CPU
 ---@param count integer its size in bytes
 function Stream:fill(a, count)
-  if not self.pull_into then return native.write_bytes(a, 0, self:read(count)) end
+  if not self.pull_into then
+    native.write_bytes(a, 0, self:read(count))
+    return
+  end
   self:expect(count)
   if not self.pull_into(a) then failure.raise("%s is cut short", self.name) end
   self.left, self.crc = self.left - count, self.crc and native.crc32(self.crc, a)

@@ -162,7 +162,9 @@ function estimator.define(definition)
   for _, method in pairs(definition.methods) do
     method.options = options.merge(device_option, method.options)
   end
-  definition.state = options.merge(fitted.common_state, definition.state)
+  for name, field in pairs(fitted.common_state) do
+    definition.state[name] = field
+  end
   definition.resident = fitted.resident_fields(definition.state)
   estimator.definitions[definition.name] = definition
   local methods = common_methods(definition)

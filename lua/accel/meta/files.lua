@@ -4,6 +4,12 @@
 --- A string, or the elements of a contiguous array on the CPU.
 ---@alias accel.Bytes string|accel.Array
 
+---@class accel.Zlib: userdata
+
+--- Gives the output, how much of `bytes` is now used, and whether the stream has ended.
+---@alias accel.Inflate
+---| fun(z: accel.Zlib, bytes: string, used: integer, most: integer): string?, integer, boolean
+
 ---@class accel.Native
 ---@field begin_replacement fun(path: string): file* closing it discards what was written
 ---@field commit_replacement fun(handle: file*, path: string)
@@ -12,9 +18,9 @@
 ---@field swap_bytes fun(a: accel.Array, width: integer)
 ---@field widen fun(a: accel.Array, bytes: accel.Bytes, encoding: string): boolean whether all fit
 ---@field crc32 fun(so_far: integer, bytes: accel.Bytes): integer
----@field deflater fun(): userdata
----@field deflate fun(deflater: userdata, bytes: accel.Bytes, is_last: boolean?): string
----@field inflater fun(): userdata
----@field inflate fun(z: userdata, bytes: string, used: integer, most: integer): string?, integer, boolean
+---@field deflater fun(): accel.Zlib
+---@field deflate fun(z: accel.Zlib, bytes: accel.Bytes, is_last: boolean?): string
+---@field inflater fun(): accel.Zlib
+---@field inflate accel.Inflate
 ---@field json_decode fun(text: string, null: any): any
 ---@field json_encode fun(value: any, null: any): string

@@ -44,7 +44,7 @@ end
 ---@param given { device: string? }?
 ---@return accel.Array|string[]|string
 function npy.read(path, given)
-  return source.with_file(path, npy.read_source, options.read(npy.read_options, given))
+  return source.with_file(path, npy.read_source, source.options(npy.read_options, given))
 end
 
 ---@param value any

@@ -51,7 +51,7 @@ function strings.width(list, name)
       local found = text.show(list[i])
       failure.raise("%s[%d] must be UTF-8 text with no zero byte last, got %s", name, i, found)
     end
-    width = math.max(width, length)
+    width = math.max(width, length or 0)
   end
   return width
 end

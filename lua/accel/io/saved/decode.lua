@@ -68,33 +68,51 @@ function Decoder:table(node)
   return value
 end
 
----@type table<string, fun(self: accel.Decoder, node: table): any>
+--- By a node's type. Each takes the decoder and the node.
 local readers = {}
 
+---@param self accel.Decoder
+---@param node table
+---@return number
 function readers.float(self, node)
   local bytes = self:unhex(node.hex)
   self:expect(#bytes == 8, "a float has %d bytes", #bytes)
   return (string.unpack(">d", bytes))
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return string
 function readers.bytes(self, node) return self:unhex(node.hex) end
 
+---@param self accel.Decoder
+---@param node table
+---@return string
 function readers.string(self, node)
   local bytes <close> = self:take(node.tensor, "u1")
   return native.read_bytes(bytes)
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return accel.Complex
 function readers.complex(self, node)
   local re, im = self:value(node.re), self:value(node.im)
   self:expect(math.type(re) and math.type(im), "a complex number lacks a part")
   return complex.new(re, im)
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return accel.Array
 function readers.array(self, node)
   local values <close>, shape = self:take(node.tensor)
   return self:place(values, shape)
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return accel.Array
 function readers.complex_array(self, node)
   local parts <close>, shape = self:take(node.tensor)
   self:expect(parts.dtype == "f64" and table.remove(shape) == 2, "a c128 array lacks a part")
@@ -102,11 +120,17 @@ function readers.complex_array(self, node)
   return self:place(values, shape)
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return any[]
 function readers.list(self, node)
   local values <close> = self:take(node.tensor)
   return native.to_table(values)
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return string[]
 function readers.strings(self, node)
   local ends <close> = self:take(node.ends, "i8")
   local bytes, list, reached = readers.string(self, node), native.to_table(ends), 0
@@ -117,6 +141,9 @@ function readers.strings(self, node)
   return list
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return table
 function readers.table(self, node)
   local keys, values, map = self:table(node.keys), self:table(node.values), {}
   self:expect(#keys == #values, "a table has %d keys for %d values", #keys, #values)
@@ -128,6 +155,9 @@ function readers.table(self, node)
   return map
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return any
 function readers.shared(self, node)
   local index = node.index
   self:expect(math.type(index) == "integer", "a shared value has no index")
@@ -139,6 +169,9 @@ function readers.shared(self, node)
   return self.decoded[index]
 end
 
+---@param self accel.Decoder
+---@param node table
+---@return any
 function readers.object(self, node)
   local revision = is.integer(1).accept(node.revision)
   self:expect(type(node.class) == "string" and revision, "an object lacks a class or a revision")

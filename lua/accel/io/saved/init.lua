@@ -47,7 +47,7 @@ end
 ---@param given accel.NpzOptions?
 ---@return any
 function saved.load(path, given)
-  return source.with_file(path, read, options.read(npz.read_options, given))
+  return source.with_file(path, read, source.options(npz.read_options, given))
 end
 
 ---@param value any
@@ -56,11 +56,10 @@ end
 function saved.dumps(value, given)
   options.read({}, given)
   local pieces = {}
-  format.writer(value)(
-    function(bytes)
-      pieces[#pieces + 1] = type(bytes) == "string" and bytes or native.read_bytes(bytes)
-    end
-  )
+  format.writer(value)(function(bytes)
+    pieces[#pieces + 1] = type(bytes) == "string" and bytes
+      or native.read_bytes(bytes --[[@as accel.Array]])
+  end)
   return table.concat(pieces)
 end
 
@@ -69,7 +68,7 @@ end
 ---@return any
 function saved.loads(bytes, given)
   local from = source.of_string(options.check("bytes", is.string, bytes), "the string")
-  return read(from, options.read(npz.read_options, given))
+  return read(from, source.options(npz.read_options, given))
 end
 
 return saved

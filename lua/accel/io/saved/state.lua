@@ -70,7 +70,7 @@ end
 local function check_values(name, a, least, most)
   if dtypes.part[a.dtype] then
     check_values(name, view.part(a, 1), least, most)
-    return check_values(name, view.part(a, 2), least, most)
+    a = view.part(a, 2)
   end
   elements.each_piece(a, function(piece)
     local reals <close> = array.ready(piece, array.real_type(a.dtype), "cpu")
@@ -112,10 +112,10 @@ function state.check(declared, values, dtype)
     check_shape(name, field, values[name], field.dtype or dtype, sizes)
   end
   for _, name in ipairs(arrays) do
-    local least, most = table.unpack(declared[name].range or { -math.huge, math.huge })
+    local range = declared[name].range or { -math.huge, math.huge } ---@type any[]
     local is_floating = dtypes.floating(values[name].dtype) == values[name].dtype
     if declared[name].range or (is_floating and not declared[name].any_value) then
-      check_values(name, values[name], sizes[least] or least, sizes[most] or most)
+      check_values(name, values[name], sizes[range[1]] or range[1], sizes[range[2]] or range[2])
     end
   end
   return checked

@@ -49,9 +49,11 @@ local function find_directory(from)
   local locator_at = at - string.packsize(records.locator.layout)
   if locator_at >= 0 and from:read(locator_at, 4) == records.locator.signature then
     local offset = read_record(from_offset(from, locator_at), records.locator)[3]
-    return table.unpack(read_record(from_offset(from, offset), records.ending64), 8, 10)
+    local wide = read_record(from_offset(from, offset), records.ending64)
+    return wide[8], wide[9], wide[10]
   end
-  return table.unpack(read_record(from_offset(from, at), records.ending), 5, 7)
+  local ending = read_record(from_offset(from, at), records.ending)
+  return ending[5], ending[6], ending[7]
 end
 
 ---@param member accel.ZipMember
@@ -73,19 +75,19 @@ end
 ---@param input accel.Stream
 ---@return accel.ZipMember
 local function read_entry(input)
-  local _, _, _, flags, method, _, _, crc, packed_size, size, name, extra, comment, _, _, _, offset =
-    table.unpack(read_record(input, records.entry))
+  local fields = read_record(input, records.entry)
+  local name_length, extra_length, comment_length = fields[11], fields[12], fields[13]
   local member = {
-    name = input:read(name),
-    flags = flags,
-    method = method,
-    crc = crc,
-    size = size,
-    packed_size = packed_size,
-    offset = offset,
+    name = input:read(name_length),
+    flags = fields[4],
+    method = fields[5],
+    crc = fields[8],
+    packed_size = fields[9],
+    size = fields[10],
+    offset = fields[17],
   }
-  apply_zip64(member, input:read(extra))
-  input:read(comment)
+  apply_zip64(member, input:read(extra_length))
+  input:read(comment_length)
   return member
 end
 

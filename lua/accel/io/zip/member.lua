@@ -8,7 +8,7 @@ local member = {}
 
 --- Never inflates more than is asked for, whatever the data would yield.
 ---@param packed accel.Stream
----@param inflater userdata
+---@param inflater accel.Zlib
 ---@return fun(count: integer): string
 local function inflating(packed, inflater)
   local input, used, ended = "", 0, false
