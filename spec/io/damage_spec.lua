@@ -99,6 +99,28 @@ describe("a damaged saved file", function()
     end)
   end)
 
+  it("cannot give a model fields that are each right but do not go together", function()
+    local X = { { 0, 0 }, { 1, 1 }, { 5, 4 } }
+    local kmeans = accel.learn.KMeans({ n_clusters = 2, random_state = 0 }):fit(X)
+    local neighbors = accel.learn.NearestNeighbors({ p = 3 }):fit(X)
+    local function refuses_field(message, model, name, value)
+      refuses(message, model, function(tree)
+        for _, place in ipairs(samples.places_in(tree, {})) do
+          local keys, position = table.unpack(place)
+          if keys[position] == name then tree.value.fields.values[1].values[position] = value end
+        end
+      end)
+    end
+    refuses_field("shaped 2 x 3, got a 2x2", kmeans, "n_features_in_", 3)
+    refuses_field("shaped 4 x 2, got a 3x2", neighbors, "n_samples_fit_", 4)
+    refuses_field("_rows must be an array of f32", neighbors, "_dtype", "f32")
+    refuses_field("_rows has the wrong width", neighbors, "effective_metric_", "cosine")
+    refuses_field("could overflow", neighbors, "_p", 1e-9)
+    local json, data = samples.split(accel.dumps(kmeans))
+    local stray_label = samples.seal(json, data:sub(1, -9) .. ("<i8"):pack(3))
+    assert.fails("labels_ has 3, outside 1 to 2", accel.loads, stray_label)
+  end)
+
   it("loads no module that it names", function()
     package.preload.planted = error
     finally(function() package.preload.planted = nil end)

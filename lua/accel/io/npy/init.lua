@@ -55,6 +55,16 @@ local function is_scalar(value)
   return kind == "number" or kind == "boolean" or kind == "string"
 end
 
+--- As in NumPy, a table of nothing but integers stays integer, since f64 could round them.
+---@param values any
+---@param name string
+---@return accel.Array
+local function array_of(values, name)
+  if not is.plain_table(values) then return array.from(values, name) end
+  local a, integers = native.from_table(values, name)
+  return integers > 0 and integers == a.size and native.from_table(values, name, "i64") or a
+end
+
 --- Checks a value, and gives the function that writes it, which may be called more than once.
 ---@param value any
 ---@param name string
@@ -70,8 +80,7 @@ function npy.writer(value, name, layout)
       strings.write(sink, values, width, big_endian)
     end
   end
-  local dtype = math.type(value) == "integer" and "i64" or nil
-  local a = native.is_array(value) and value or array.from(values, name, dtype)
+  local a = native.is_array(value) and value or array_of(values, name)
   return function(sink)
     local reversed <close> = view.transpose(a)
     local lies_by_column = elements.is_contiguous(reversed) and not elements.is_contiguous(a)

@@ -51,7 +51,7 @@ local function check_shape(name, field, value, dtype, sizes)
   local shape, expected = native.is_array(value) and value.shape or {}, {}
   local fits = #shape == #field and value.dtype == dtype
   for axis, size in ipairs(field) do
-    if type(size) == "string" then sizes[size] = sizes[size] or fits and shape[axis] or nil end
+    if type(size) == "string" then sizes[size] = sizes[size] or shape[axis] end
     expected[axis] = sizes[size] or size
     fits = fits and shape[axis] == expected[axis]
   end
