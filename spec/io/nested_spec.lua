@@ -40,7 +40,10 @@ describe("a nested estimator", function()
   local function step(k)
     return accel.learn.KMeans { n_clusters = k, random_state = 0, device = "test" }
   end
-  local function chain() return Chain({ steps = { step(3), Chain { steps = { step(2) } } } }):fit(X) end
+  local function chain()
+    local inner = Chain { steps = { step(2) } }
+    return Chain({ steps = { step(3), inner } }):fit(X)
+  end
 
   it("is saved with all that it holds, and no device", function()
     local loaded = accel.loads(accel.dumps(chain()))
