@@ -22,7 +22,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
-                    -Wno-missing-field-initializers -ffp-contract=fast -fno-math-errno)
+                    -Wno-missing-field-initializers -ffp-contract=fast -fno-math-errno
+                    -fno-trapping-math)
 if(ACCEL_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -46,10 +46,25 @@ static int64_t position_of_key(lua_State *L, const accel_array *array) {
   return key >= 1 && key <= array->shape[0] ? key - 1 : -1;
 }
 
+// Calls a method on the whole stack. A public function called from C has no line to name, so its
+// message gets the script's here.
+static int call_method(lua_State *L, const char *name) {
+  lua_getfield(L, METHODS, name);
+  lua_insert(L, 1);
+  if (lua_pcall(L, lua_gettop(L) - 1, 1, 0) == LUA_OK) return 1;
+  if (lua_type(L, -1) != LUA_TSTRING) return lua_error(L);
+  return luaL_error(L, "%s", lua_tostring(L, -1));
+}
+
+// Whether the key could be a mask or a list of indices.
+static bool key_selects(lua_State *L) {
+  return lua_istable(L, 2) || luaL_testudata(L, 2, ARRAY_TYPE);
+}
+
 static int get(lua_State *L) {
   const accel_array *array = check_open(L);
   int64_t position = position_of_key(L, array);
-  if (position < 0) return push_field(L, array);
+  if (position < 0) return key_selects(L) ? call_method(L, "take") : push_field(L, array);
   if (array->axes > 1) return push_row(L, position);
   _Alignas(8) u8 element[16];
   check_transfer(L, accel_array_read(array, position * array->strides[0], 1, element));
@@ -57,24 +72,19 @@ static int get(lua_State *L) {
   return 1;
 }
 
-// A public function called from C has no line to name, so its message gets the script's here.
-static int raise_at_caller(lua_State *L) {
-  if (lua_type(L, -1) != LUA_TSTRING) return lua_error(L);
-  return luaL_error(L, "%s", lua_tostring(L, -1));
-}
-
 static int set(lua_State *L) {
   lua_settop(L, 3);
   const accel_array *array = check_open(L);
   int64_t position = position_of_key(L, array);
+  if (position < 0 && key_selects(L)) return call_method(L, "put");
   if (position < 0)
     return luaL_error(L, "array: cannot set [%s]; the indices are 1 to %I",
                       luaL_tolstring(L, 2, NULL), (lua_Integer)array->shape[0]);
   if (array->axes > 1) {
-    lua_getfield(L, METHODS, "assign");
     push_row(L, position);
-    lua_pushvalue(L, 3);
-    return lua_pcall(L, 2, 0, 0) == LUA_OK ? 0 : raise_at_caller(L);
+    lua_replace(L, 1);
+    lua_remove(L, 2);
+    return call_method(L, "assign");
   }
   _Alignas(8) u8 element[16];
   const char *problem = store_element(L, element, array->dtype, 0);

@@ -1,10 +1,9 @@
 --- accel: numerical computing for Lua 5.4, on the CPU and the GPU.
-local constructors = require "accel.array.constructors"
+local catalog = require "accel.array.catalog"
 local devices = require "accel.devices"
 local failure = require "accel.util.failure"
 local install = require "accel.install"
 local native = require "accel.native"
-require "accel.array.complex"
 require "accel.array.methods"
 
 local public = failure.public
@@ -12,14 +11,11 @@ local public = failure.public
 ---@class accel
 ---@field learn accel.Learn
 ---@field random accel.Random
+---@field [string] any the functions of array/catalog.lua
 local accel = {
   version = native.version,
   none = require "accel.util.none",
 
-  array = public("accel.array", constructors.array),
-  full = public("accel.full", constructors.full),
-  ones = public("accel.ones", constructors.ones),
-  zeros = public("accel.zeros", constructors.zeros),
   is_array = native.is_array,
 
   devices = public("accel.devices", devices.list),
@@ -29,6 +25,10 @@ local accel = {
   enabled = install.enabled,
   uninstall = install.uninstall,
 }
+
+for name, internal in pairs(catalog.functions) do
+  accel[name] = public("accel." .. name, internal)
+end
 
 ---@type fun(options: accel.InstallOptions?): accel
 accel.install = public("accel.install", function(options)

@@ -49,8 +49,24 @@ static accel_status check_wildcard(checker *state, const char *name, const accel
   return ACCEL_OK;
 }
 
+// The same elements as seen from an array of the shape of `model`; false if they do not fit it.
+static bool broadcast(const accel_array *array, const accel_array *model, accel_array *spread) {
+  int missing = model->axes - array->axes;
+  if (missing < 0) return false;
+  *spread = *array;
+  spread->axes = model->axes;
+  for (int axis = 0; axis < model->axes; axis++) {
+    int64_t length = axis < missing ? 1 : array->shape[axis - missing];
+    if (length != 1 && length != model->shape[axis]) return false;
+    spread->shape[axis] = model->shape[axis];
+    spread->strides[axis] = length == 1 ? 0 : array->strides[axis - missing];
+  }
+  return true;
+}
+
 static accel_status check_shape(checker *state, const accel_parameter *parameter,
                                 const accel_array *array) {
+  if (parameter->operand) return ACCEL_OK; // checked as it is broadcast
   if (parameter->shape[0] == '*') return check_wildcard(state, parameter->name, array);
   extent extents[ACCEL_MAX_AXES];
   int axes = parse_shape(state->op, parameter->shape, extents);
@@ -75,15 +91,21 @@ static accel_dtype type_of(const checker *state, const accel_parameter *paramete
   return parameter->type == ACCEL_T ? state->call->type : (accel_dtype)parameter->type;
 }
 
+static accel_status settle_type(checker *state, const char *name, accel_dtype type) {
+  if (state->op->types == ACCEL_REAL_TYPES && !element_is_real(type))
+    return accel_fail(ACCEL_INVALID, "%s is %s, expected f32 or f64", name,
+                      accel_dtype_names[type]);
+  if (state->op->types == ACCEL_ORDERED_TYPES && element_is_complex(type))
+    return accel_fail(ACCEL_INVALID, "%s is %s, which has no order", name, accel_dtype_names[type]);
+  state->call->type = type;
+  state->typed = true;
+  return ACCEL_OK;
+}
+
 static accel_status check_type(checker *state, const accel_parameter *parameter, accel_dtype type) {
   if (parameter->type == ACCEL_ANY) return ACCEL_OK;
-  if (parameter->type == ACCEL_T && !state->typed) {
-    if (state->op->real_only && !element_is_real(type))
-      return accel_fail(ACCEL_INVALID, "%s is %s, expected f32 or f64", parameter->name,
-                        accel_dtype_names[type]);
-    state->call->type = type;
-    state->typed = true;
-  }
+  if (parameter->type == ACCEL_T && !state->typed)
+    ACCEL_TRY(settle_type(state, parameter->name, type));
   if (type != type_of(state, parameter))
     return accel_fail(ACCEL_INVALID, "%s is %s, expected %s", parameter->name,
                       accel_dtype_names[type], accel_dtype_names[type_of(state, parameter)]);
@@ -94,6 +116,7 @@ static accel_status check_array(checker *state, const accel_parameter *parameter
                                 const accel_array *array) {
   if (!array && parameter->optional) return ACCEL_OK;
   if (!array || !array->buffer) return accel_fail(ACCEL_INVALID, "%s is missing", parameter->name);
+  if (parameter->operand && array->axes == 0) return ACCEL_OK;
   if (!state->device) state->device = accel_array_device(array);
   if (accel_array_device(array) != state->device)
     return accel_fail(ACCEL_INVALID, "%s is on %s, expected %s", parameter->name,
@@ -109,9 +132,12 @@ static accel_status check_arguments(checker *state) {
   const accel_value *values = state->call->values;
   int count = state->op->parameter_count;
   for (int i = 0; i < count; i++) state->known[i] = parameters[i].role == ACCEL_ROLE_INTEGER;
-  for (int i = 0; i < count; i++)
+  for (int i = 0; i < count; i++) {
     if (parameters[i].role == ACCEL_ROLE_ARRAY)
       ACCEL_TRY(check_array(state, &parameters[i], values[i].array));
+    if (parameters[i].role == ACCEL_ROLE_TYPE)
+      ACCEL_TRY(settle_type(state, parameters[i].name, (accel_dtype)values[i].integer));
+  }
   for (int i = 0; i < count; i++)
     if (state->known[i] && values[i].integer < parameters[i].minimum)
       return accel_fail(ACCEL_INVALID, "%s is %" PRId64 ", expected at least %" PRId64,
@@ -132,6 +158,7 @@ static accel_status allocate_output(const checker *state, int index) {
 // Runs a copy of the call in which `packed` arrays stand in for inputs with gaps.
 static accel_status dispatch(const checker *state, accel_array *packed) {
   accel_call ready = *state->call;
+  accel_array spread[ACCEL_MAX_PARAMETERS];
   for (int i = 0; i < state->op->parameter_count; i++) {
     const accel_parameter *parameter = &state->op->parameters[i];
     if (parameter->role == ACCEL_ROLE_OUT) {
@@ -141,10 +168,18 @@ static accel_status dispatch(const checker *state, accel_array *packed) {
     const accel_array *array = parameter->role == ACCEL_ROLE_ARRAY ? ready.values[i].array : NULL;
     if (!array) continue;
     if (parameter->written) array->buffer->version++;
+    if (parameter->operand && array->axes > 0) {
+      if (!broadcast(array, state->wildcard, &spread[i]))
+        return accel_fail(ACCEL_INVALID, "%s: %s does not broadcast", state->op->name,
+                          parameter->name);
+      ready.values[i].array = &spread[i];
+    }
     if (parameter->strided || accel_array_is_contiguous(array)) continue;
     ACCEL_TRY(accel_array_copy_to(array, state->device, &packed[i]));
     ready.values[i].array = &packed[i];
   }
+  if (state->typed && element_part(ready.type) == ACCEL_F64 && !state->device->has_f64)
+    return accel_fail(ACCEL_UNSUPPORTED, "%s has no f64 arithmetic; use f32", state->device->name);
   return state->device->backend->run(state->device, &ready);
 }
 

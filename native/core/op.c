@@ -2,6 +2,8 @@
 
 #include "core/integers.h"
 #include "math/distance.h"
+#include "math/functions.h"
+#include "math/quantile.h"
 
 #define SIZE(id, least) {.name = #id, .role = ACCEL_ROLE_SIZE, .minimum = (least)},
 #define ARRAY_PARAMETER(id, kind, element, axes, ...)                                              \
@@ -10,6 +12,7 @@
 #define NUMBER(id) {.name = #id, .role = ACCEL_ROLE_NUMBER},
 #define FLAG(id) {.name = #id, .role = ACCEL_ROLE_FLAG},
 #define CHOICE(id, words) {.name = #id, .role = ACCEL_ROLE_CHOICE, .shape = (words)},
+#define TYPE(id) {.name = #id, .role = ACCEL_ROLE_TYPE},
 #define RETURN_INTEGER(id) {.name = #id, .role = ACCEL_ROLE_RETURN_INTEGER},
 #define RETURN_NUMBER(id) {.name = #id, .role = ACCEL_ROLE_RETURN_NUMBER},
 
@@ -22,11 +25,9 @@
 #include "ops/all.def"
 #undef OP
 
-enum { EVERY_TYPE, REAL_TYPES };
-
 const accel_op accel_ops[ACCEL_OP_COUNT] = {
 #define OP(name, types, ...)                                                                       \
-  {#name, (types) == REAL_TYPES, ACCEL_LENGTH(name##_parameters), name##_parameters},
+  {#name, ACCEL_##types, ACCEL_LENGTH(name##_parameters), name##_parameters},
 #include "ops/all.def"
 #undef OP
 };

@@ -20,6 +20,7 @@ typedef enum {
   ACCEL_ROLE_NUMBER,
   ACCEL_ROLE_FLAG,
   ACCEL_ROLE_CHOICE,
+  ACCEL_ROLE_TYPE,
   ACCEL_ROLE_OUT,
   ACCEL_ROLE_RETURN_INTEGER,
   ACCEL_ROLE_RETURN_NUMBER,
@@ -35,11 +36,14 @@ typedef struct {
   const char *shape; // for a choice, its words
   int64_t minimum;
   bool optional, written, strided;
+  bool operand; // arrives broadcast, or as a scalar: an array of no axes, in host memory
 } accel_parameter;
+
+typedef enum { ACCEL_EVERY_TYPE, ACCEL_ORDERED_TYPES, ACCEL_REAL_TYPES } accel_type_set;
 
 typedef struct {
   const char *name;
-  bool real_only; // T is f32 or f64
+  accel_type_set types;
   int parameter_count;
   const accel_parameter *parameters;
 } accel_op;
@@ -66,6 +70,7 @@ typedef union {
 #define NUMBER(name) _Alignas(8) double name;
 #define FLAG(name) _Alignas(8) int64_t name;
 #define CHOICE(name, words) _Alignas(8) int64_t name;
+#define TYPE(name) _Alignas(8) int64_t name;
 #define RETURN_INTEGER(name) _Alignas(8) int64_t *name;
 #define RETURN_NUMBER(name) _Alignas(8) double *name;
 // NOLINTEND(bugprone-macro-parentheses)
@@ -77,5 +82,6 @@ typedef union {
 #undef NUMBER
 #undef FLAG
 #undef CHOICE
+#undef TYPE
 #undef RETURN_INTEGER
 #undef RETURN_NUMBER

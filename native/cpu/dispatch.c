@@ -4,6 +4,11 @@
 
 #define REAL_TYPES(name)                                                                           \
   (call->type == ACCEL_F32 ? CPU_SYMBOL(name, 32, ISA) : CPU_SYMBOL(name, 64, ISA))
+#define ORDERED_TYPES(name)                                                                        \
+  (element_is_real(call->type) ? REAL_TYPES(name)                                                  \
+   : call->type == ACCEL_I64   ? CPU_SYMBOL(name, int64, ISA)                                      \
+   : call->type == ACCEL_I32   ? CPU_SYMBOL(name, int32, ISA)                                      \
+                               : CPU_SYMBOL(name, int8, ISA))
 #define EVERY_TYPE(name) CPU_SYMBOL(name, any, ISA)
 
 #define RUN_PASTE(isa) accel_cpu_run_##isa

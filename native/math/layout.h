@@ -15,16 +15,16 @@ typedef struct {
   i64 target, source;
 } copy_position;
 
-FUNCTION copy_position copy_locate(const copy_layout *layout, i64 element) {
+FUNCTION copy_position copy_locate(const copy_layout *layout, i64 flat) {
   copy_position at = {0, 0};
   UNROLL
   for (int axis = 0; axis < ACCEL_MAX_AXES; axis++) {
     if (axis >= layout->axes) break;
-    i64 rest = axis + 1 < layout->axes ? element / layout->shape[axis] : 0;
-    i64 index = element - rest * layout->shape[axis];
+    i64 rest = axis + 1 < layout->axes ? flat / layout->shape[axis] : 0;
+    i64 index = flat - rest * layout->shape[axis];
     at.target += index * layout->target[axis];
     at.source += index * layout->source[axis];
-    element = rest;
+    flat = rest;
   }
   return at;
 }

@@ -8,7 +8,7 @@
 #include <tgmath.h>
 #undef I // <complex.h> comes with <tgmath.h>
 
-#define FUNCTION static inline
+#define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL
 #define UNROLL
 #define HAS_F64 1

@@ -59,14 +59,11 @@ local function prepare(test, dtype)
         )
       end
     end
-    table.insert(
-      cases,
-      {
-        arguments = arguments,
-        after = after,
-        results = not test.verify and { test.reference(after) },
-      }
-    )
+    table.insert(cases, {
+      arguments = arguments,
+      after = after,
+      results = not test.verify and { test.reference(after) },
+    })
   end, dtype)
   return cases
 end
@@ -115,7 +112,8 @@ local function check_case(declaration, case, device, tolerance, label)
 end
 
 local function types_of(declaration)
-  if declaration.real_only then return { "f32", "f64" } end
+  if declaration.types == "real" then return { "f32", "f64" } end
+  if declaration.types == "ordered" then return table.move(EVERY_TYPE, 1, 6, 1, {}) end
   for _, parameter in ipairs(declaration) do
     if parameter.type == "T" then return EVERY_TYPE end
   end
@@ -143,7 +141,8 @@ for _, declaration in ipairs(native.declarations()) do
             cases = cases or prepare(assert(test, "it has no test in spec/ops/families"), dtype)
             assert.is_true(#cases > 0, "it has no case, or no tiny one")
             for index, case in ipairs(cases) do
-              local tolerance = test.exact and 0 or (TOLERANCE[dtype] or 0) * (test.tolerance or 1)
+              local tolerance = (test.exact or case.arguments.exact) and 0
+                or (TOLERANCE[dtype] or 0) * (test.tolerance or 1)
               check_case(declaration, case, target.device, tolerance, "case " .. index)
             end
           end)

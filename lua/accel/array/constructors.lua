@@ -1,5 +1,6 @@
 --- The public ways to make an array.
 local array = require "accel.array"
+local complex = require "accel.array.complex"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
@@ -20,8 +21,6 @@ function constructors.read_shape(shape)
 end
 
 local copy_options = { dtype = { is.dtype }, device = { is.device } }
-local fill_options =
-  { dtype = { is.dtype, default = "f64" }, device = { is.device, default = "cpu" } }
 
 --- A new array holding `values`. One made from an array keeps its type and device unless told.
 ---@param values accel.ArrayLike
@@ -38,15 +37,16 @@ function constructors.array(values, given)
 end
 
 ---@param shape integer|integer[]
----@param value number|boolean
+---@param value accel.Scalar
 ---@param given accel.ArrayOptions?
 ---@return accel.Array
 function constructors.full(shape, value, given)
-  local wanted = options.read(fill_options, given)
-  if type(value) ~= "number" and type(value) ~= "boolean" then
+  local wanted, z = options.read(copy_options, given), complex.from(value, true)
+  if type(value) ~= "number" and type(value) ~= "boolean" and not z then
     failure.raise("value must be a number or a boolean, got %s", type(value))
   end
-  return array.full(constructors.read_shape(shape), value, wanted.dtype, wanted.device)
+  local dtype = wanted.dtype or z and "c128" or "f64"
+  return array.full(constructors.read_shape(shape), z or value, dtype, wanted.device or "cpu")
 end
 
 ---@param shape integer|integer[]
@@ -58,5 +58,27 @@ function constructors.zeros(shape, given) return constructors.full(shape, 0, giv
 ---@param given accel.ArrayOptions?
 ---@return accel.Array
 function constructors.ones(shape, given) return constructors.full(shape, 1, given) end
+
+--- Of the shape of `model`, and of its type and device unless told.
+---@param model accel.ArrayLike
+---@param value accel.Scalar
+---@param given accel.ArrayOptions?
+---@return accel.Array
+function constructors.full_like(model, value, given)
+  local wanted = options.read(copy_options, given)
+  local a <close> = array.from(model, "a")
+  wanted.dtype, wanted.device = wanted.dtype or a.dtype, wanted.device or a.device
+  return constructors.full(a.shape, value, wanted)
+end
+
+---@param model accel.ArrayLike
+---@param given accel.ArrayOptions?
+---@return accel.Array
+function constructors.zeros_like(model, given) return constructors.full_like(model, 0, given) end
+
+---@param model accel.ArrayLike
+---@param given accel.ArrayOptions?
+---@return accel.Array
+function constructors.ones_like(model, given) return constructors.full_like(model, 1, given) end
 
 return constructors

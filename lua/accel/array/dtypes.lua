@@ -23,6 +23,13 @@ dtypes.size = { bool = 1, u8 = 1, i32 = 4, i64 = 8, f32 = 4, f64 = 8, c64 = 8, c
 ---@type table<accel.Dtype, accel.Dtype?>
 dtypes.part = { c64 = "f32", c128 = "f64" }
 
+--- Each kind can stand for those before it.
+---@type table<accel.Kind, integer>
+dtypes.kind_rank = { bool = 1, integer = 2, real = 3, complex = 4 }
+
+---@type table<accel.Dtype, integer[]?>
+dtypes.limits = { u8 = { 0, 255 }, i32 = { -1 << 31, (1 << 31) - 1 } }
+
 local rank = { bool = 1, u8 = 2, i32 = 3, i64 = 4, f32 = 5, f64 = 6, c64 = 7, c128 = 8 }
 local fits_f32 = { bool = true, u8 = true, f32 = true, c64 = true }
 

@@ -1,4 +1,5 @@
 --- Arrays as text: a header, then aligned Lua table syntax, with the middle left out when large.
+local complex = require "accel.array.complex"
 local text = require "accel.util.text"
 
 local format = {}
@@ -26,7 +27,7 @@ end
 --- Words for a column of values: the same decimals for all, and only as many as are needed.
 ---@param values any[]
 ---@return string[]
-function format.values(values)
+local function real_words(values)
   local largest, smallest = 0.0, math.huge
   for _, value in ipairs(values) do
     local size = math.type(value) == "float" and math.abs(value) or 0
@@ -44,6 +45,22 @@ function format.values(values)
   for i, value in ipairs(values) do
     local is_float = math.type(value) == "float"
     words[i] = is_float and text.float("%." .. decimals .. style, value) or tostring(value)
+  end
+  return words
+end
+
+--- The same for values of any type.
+---@param values any[]
+---@return string[]
+function format.values(values)
+  local parts, words = {}, {}
+  for _, value in ipairs(values) do
+    table.move(type(value) == "table" and value or { value, "" }, 1, 2, #parts + 1, parts)
+  end
+  parts = real_words(parts)
+  for i, value in ipairs(values) do
+    local first = parts[2 * i - 1]
+    words[i] = type(value) == "table" and complex.join(first, parts[2 * i]) or first
   end
   return words
 end

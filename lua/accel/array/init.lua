@@ -1,5 +1,7 @@
 --- Making, converting and moving arrays, for accel's own code. Every function returns a new handle,
 --- so the caller may close it.
+local complex = require "accel.array.complex"
+local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
 local native = require "accel.native"
 local none = require "accel.util.none"
@@ -65,11 +67,16 @@ function array.totable(a)
   return native.to_table(on_host)
 end
 
+--- A Lua scalar as a vector of one, or else `values` as an array.
 ---@param values any
 ---@param dtype accel.Dtype
 ---@return accel.Array
-local function scalar_or_array(values, dtype)
-  if type(values) ~= "number" and type(values) ~= "boolean" then
+function array.from_scalar_or_table(values, dtype)
+  local z = complex.from(values, dtypes.part[dtype] ~= nil)
+  if z and not dtypes.part[dtype] then
+    failure.raise("the value %s is complex, which %s cannot hold", tostring(z), dtype)
+  end
+  if not z and type(values) ~= "number" and type(values) ~= "boolean" then
     return array.from(values, "values", dtype)
   end
   local ok, scalar = pcall(native.from_table, { values }, "value", dtype)
@@ -84,15 +91,17 @@ end
 ---@param a accel.Array
 ---@param values any
 function array.assign(a, values)
-  local given <close> = scalar_or_array(values, a.dtype)
+  local given <close> = array.from_scalar_or_table(values, a.dtype)
   local overlaps = native.storage(given) == native.storage(a)
-  local source <close> = overlaps and array.copy(given) or array.ready(given, a.dtype, a.device)
+  local source <close> = overlaps and array.copy(given)
+    or given.device == a.device and view.alias(given)
+    or array.ready(given, a.dtype, a.device)
   local spread <close> = view.broadcast(source, a.shape)
   ops.copy(a, spread)
 end
 
 ---@param shape integer[]
----@param value number|boolean
+---@param value accel.Scalar
 ---@param dtype accel.Dtype
 ---@param device string
 ---@return accel.Array
@@ -124,6 +133,34 @@ function array.take(a, indices)
   local rows <close> = ops.take(flat, indices)
   shape[1] = #indices
   return view.reshape(rows, shape)
+end
+
+--- The element of an array that has only one, as a Lua value.
+---@param a accel.Array
+---@return any
+function array.item(a)
+  local flat <close> = view.reshape(a, { 1 })
+  local on_host <close> = array.to(flat, "cpu")
+  return on_host[1]
+end
+
+--- `count` integers from `first`, `step` apart.
+---@param count integer
+---@param first integer
+---@param step integer
+---@param device string
+---@return accel.Array
+function array.count_up(count, first, step, device)
+  local integers = native.empty({ count }, "i64", device)
+  ops.count_up(integers, first, step)
+  return integers
+end
+
+--- The type in which a device totals floats.
+---@param device string
+---@return accel.Dtype
+function array.widest_real(device)
+  return (device == "cpu" or native.device(device).has_f64) and "f64" or "f32"
 end
 
 --- The floating type in which values of this type are worked on.

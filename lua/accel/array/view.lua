@@ -155,6 +155,43 @@ function view.move_axis(a, from, to)
   return view.permute(a, order)
 end
 
+--- With a new axis of length 1 in that place.
+---@param a accel.Array
+---@param axis integer
+---@return accel.Array
+function view.insert_axis(a, axis)
+  local shape, offset, strides = a.shape, native.layout(a)
+  table.insert(shape, axis, 1)
+  table.insert(strides, axis, 0)
+  return native.view(a, offset, shape, strides)
+end
+
+--- `count` places of one axis, from `first` on.
+---@param a accel.Array
+---@param axis integer
+---@param first integer
+---@param count integer
+---@return accel.Array
+function view.stretch(a, axis, first, count)
+  local shape, offset, strides = a.shape, native.layout(a)
+  shape[axis] = count
+  return native.view(a, offset + (count > 0 and first - 1 or 0) * strides[axis], shape, strides)
+end
+
+--- The diagonal of a matrix that lies `above` the main one, or below it if that is negative.
+---@param a accel.Array
+---@param above integer
+---@return accel.Array
+function view.diagonal(a, above)
+  if a.ndim ~= 2 then failure.raise("a must be a matrix, got shape %s", text.shape(a.shape)) end
+  local shape, offset, strides = a.shape, native.layout(a)
+  local row, column =
+    -math.max(math.min(above, 0), -shape[1]), math.min(math.max(above, 0), shape[2])
+  local count = math.min(shape[1] - row, shape[2] - column)
+  if count > 0 then offset = offset + row * strides[1] + column * strides[2] end
+  return native.view(a, offset, { count }, { strides[1] + strides[2] })
+end
+
 --- The real (1) or imaginary (2) parts of a complex array.
 ---@param a accel.Array
 ---@param which 1|2

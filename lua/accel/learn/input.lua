@@ -1,6 +1,7 @@
 --- Turns what a user passes to an estimator into checked arrays. Shapes are checked where the data
 --- lies; values are checked on the device that will work on them.
 local array = require "accel.array"
+local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
 local frame = require "accel.frame"
 local is = require "accel.util.constraints"
@@ -100,6 +101,7 @@ end
 ---@param device string
 ---@return accel.Array, number, number
 local function finite(values, name, dtype, device)
+  if dtypes.part[values.dtype] then failure.raise("%s must be real, got %s", name, values.dtype) end
   local ready = array.ready(values, dtype, device)
   local first_bad, lowest, highest = native.ops.value_range(ready)
   if first_bad > 0 then raise_not_finite(name, values, first_bad) end

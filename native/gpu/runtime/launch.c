@@ -56,7 +56,8 @@ accel_status gpu_launch(accel_gpu *gpu, gpu_kernel kernel, gpu_grid grid,
   for (int i = 0; i < count; i++) {
     if (packed.count + 2 > ACCEL_MAX_KERNEL_ARGUMENTS)
       return accel_fail(ACCEL_INVALID, "%s has too many arguments", kernel.name);
-    pack(&packed, &arguments[i], kernel.type);
+    pack(&packed, &arguments[i],
+         arguments[i].kind == ARGUMENT_ACCUM ? gpu_accum_type(gpu) : kernel.type);
   }
   void *handle;
   ACCEL_TRY(gpu_find_kernel(gpu, kernel, &handle));
@@ -68,7 +69,7 @@ accel_status gpu_launch(accel_gpu *gpu, gpu_kernel kernel, gpu_grid grid,
 }
 
 accel_status gpu_accum_new(accel_gpu *gpu, int64_t length, accel_array *array) {
-  return accel_vector_new(&gpu->device, gpu->device.has_f64 ? ACCEL_F64 : ACCEL_F32, length, array);
+  return accel_vector_new(&gpu->device, gpu_accum_type(gpu), length, array);
 }
 
 accel_status gpu_accum_read(const accel_array *array, double *values) {

@@ -30,16 +30,17 @@ static inline gpu_grid grid_over(int64_t count) {
 }
 
 typedef struct {
-  enum { ARGUMENT_ARRAY, ARGUMENT_INTEGER, ARGUMENT_REAL, ARGUMENT_STRUCT } kind;
+  enum { ARGUMENT_ARRAY, ARGUMENT_INTEGER, ARGUMENT_REAL, ARGUMENT_ACCUM, ARGUMENT_STRUCT } kind;
   const void *pointer;
   int64_t integer; // for a struct, its size
   double number;
 } gpu_argument;
 
-// In the kernel these are ARRAY(type, name), which may be NULL; i64; real; and the struct itself.
+// In the kernel these are ARRAY(type, name), which may be NULL; i64; real; accum; and the struct.
 #define ARRAY_ARG(array) ((gpu_argument){ARGUMENT_ARRAY, .pointer = (array)})
 #define INTEGER_ARG(value) ((gpu_argument){ARGUMENT_INTEGER, .integer = (value)})
 #define REAL_ARG(value) ((gpu_argument){ARGUMENT_REAL, .number = (value)})
+#define ACCUM_ARG(value) ((gpu_argument){ARGUMENT_ACCUM, .number = (value)})
 #define STRUCT_ARG(value)                                                                          \
   ((gpu_argument){ARGUMENT_STRUCT, .pointer = &(value), .integer = sizeof(value)})
 
@@ -50,6 +51,10 @@ accel_status gpu_launch(accel_gpu *gpu, gpu_kernel kernel, gpu_grid grid,
 #define GPU_LAUNCH(gpu, kernel, grid, ...)                                                         \
   gpu_launch(gpu, kernel, grid, (gpu_argument[]){__VA_ARGS__},                                     \
              ACCEL_LENGTH(((gpu_argument[]){__VA_ARGS__})))
+
+static inline accel_dtype gpu_accum_type(const accel_gpu *gpu) {
+  return gpu->device.has_f64 ? ACCEL_F64 : ACCEL_F32;
+}
 
 // A vector of the kernels' `accum`, and the way to read one on the host.
 accel_status gpu_accum_new(accel_gpu *gpu, int64_t length, accel_array *array);

@@ -13,7 +13,7 @@ enum { MAX_KERNELS_PER_FILE = 32 };
 struct gpu_program {
   gpu_program *next;
   const char *file;
-  int real_bits;
+  accel_dtype type;
   void *handle;
   int kernel_count;
   struct {
@@ -26,9 +26,11 @@ static accel_status compose_source(const accel_gpu *gpu, const gpu_program *prog
   const gpu_source *source = accel_gpu_sources;
   while (source->file && strcmp(source->file, program->file) != 0) source++;
   if (!source->file) return accel_fail(ACCEL_INVALID, "no kernel file %s", program->file);
-  char real[32] = "";
-  if (program->real_bits) snprintf(real, sizeof real, "#define REAL_BITS %d\n", program->real_bits);
-  if (asprintf(text, "// %s\n#define HAS_F64 %d\n%s%s", gpu->compiler, gpu->device.has_f64, real,
+  char type[32];
+  snprintf(type, sizeof type, "#define %s_BITS %d\n",
+           element_is_real(program->type) ? "REAL" : "INTEGER",
+           8 * (int)element_size(program->type));
+  if (asprintf(text, "// %s\n#define HAS_F64 %d\n%s%s", gpu->compiler, gpu->device.has_f64, type,
                source->text) < 0)
     return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
   return ACCEL_OK;
@@ -42,10 +44,9 @@ static bool load_cached(accel_gpu *gpu, gpu_program *program, const char *source
 }
 
 static accel_status build(accel_gpu *gpu, gpu_program *program, const char *source) {
-  const char *type = program->real_bits == 32 ? " f32" : program->real_bits ? " f64" : "";
   bool cached = gpu->plugin->compile && load_cached(gpu, program, source);
-  accel_trace("%s %s %s%s", gpu->device.name, cached ? "load cached" : "compile", program->file,
-              type);
+  accel_trace("%s %s %s %s", gpu->device.name, cached ? "load cached" : "compile", program->file,
+              accel_dtype_names[program->type]);
   if (cached) return ACCEL_OK;
   if (!gpu->plugin->compile) return PLUGIN_CALL(gpu, load, source, &program->handle);
 
@@ -62,11 +63,10 @@ static accel_status build(accel_gpu *gpu, gpu_program *program, const char *sour
 }
 
 static accel_status find_program(accel_gpu *gpu, gpu_kernel kernel, gpu_program **found) {
-  int real_bits = element_is_real(kernel.type) ? 8 * (int)element_size(kernel.type) : 0;
+  accel_dtype type = kernel.type == ACCEL_BOOL ? ACCEL_U8 : (accel_dtype)element_part(kernel.type);
   for (*found = gpu->programs; *found; *found = (*found)->next)
-    if ((*found)->real_bits == real_bits && strcmp((*found)->file, kernel.file) == 0)
-      return ACCEL_OK;
-  gpu_program program = {.next = gpu->programs, .file = kernel.file, .real_bits = real_bits};
+    if ((*found)->type == type && strcmp((*found)->file, kernel.file) == 0) return ACCEL_OK;
+  gpu_program program = {.next = gpu->programs, .file = kernel.file, .type = type};
   char *source;
   ACCEL_TRY(compose_source(gpu, &program, &source));
   accel_status status = build(gpu, &program, source);

@@ -15,6 +15,29 @@ local function row_named(index, rows)
   return row >= 1 and row <= rows and row or nil
 end
 
+local function any_indices(shape, n)
+  return tensor.new(shape, "i64", function() return math.random(-n - 1, n + 1) end)
+end
+
+local function positions_of(mask)
+  local positions = {}
+  for i = 1, #mask do
+    if mask[i] then table.insert(positions, i) end
+  end
+  return positions
+end
+
+-- outer, n, inner and m.
+local SLABS = {
+  { 2, 4, 3, 7 },
+  { 1, 50, 1, 900 },
+  { 0, 2, 2, 2 },
+  { 2, 0, 2, 3 },
+  { 2, 3, 0, 2 },
+  { 3, 2, 2, 0 },
+  { 5, 9, 31, 11 },
+}
+
 return {
   copy = {
     exact = true,
@@ -71,6 +94,81 @@ return {
         if row then table.move(tensor.row(args.x, row), 1, width, (i - 1) * width + 1, rows) end
       end
       return rows
+    end,
+  },
+
+  gather = {
+    exact = true,
+    cases = function(add, T)
+      for i, size in ipairs(SLABS) do
+        local outer, n, inner, m = table.unpack(size)
+        local indices = any_indices({ outer, m, inner }, n)
+        indices.reversed = i % 2 == 0
+        add { x = mixed({ outer, n, inner }, T), indices = indices, tiny = i == 1 }
+      end
+    end,
+    reference = function(args)
+      local _, n, inner = table.unpack(args.x.shape)
+      local slab = args.indices.shape[2] * inner
+      return tensor.new(args.indices.shape, args.x.dtype, function(at)
+        local row = row_named(args.indices[at], n)
+        return row and args.x[((at - 1) // slab * n + row - 1) * inner + (at - 1) % inner + 1]
+          or 0
+      end)
+    end,
+  },
+
+  scatter = {
+    exact = true,
+    cases = function(add, T)
+      for i, size in ipairs(SLABS) do
+        local outer, n, inner, m = table.unpack(size)
+        local values = mixed({ outer, m, inner }, T)
+        values.reversed = i % 2 == 0
+        add {
+          target = tensor.new({ outer, n, inner }, T, 9),
+          indices = any_indices({ m }, n),
+          values = values,
+          tiny = i == 1,
+        }
+      end
+    end,
+    reference = function(args)
+      local _, n, inner = table.unpack(args.target.shape)
+      local m = #args.indices
+      for at, value in ipairs(args.values) do
+        local line = (at - 1) // inner
+        local row = row_named(args.indices[line % m + 1], n)
+        if row then
+          args.target[(line // m * n + row - 1) * inner + (at - 1) % inner + 1] = value
+        end
+      end
+    end,
+  },
+
+  true_positions = {
+    cases = function(add)
+      for _, size in ipairs { { 300, 0.5 }, { 0, 0 }, { 70, 0 }, { 5000, 1 }, { 70001, 0.01 } } do
+        local mask = tensor.new({ size[1] }, "bool", function() return math.random() < size[2] end)
+        add { mask = mask, count = #positions_of(mask), tiny = size[1] == 300 }
+        add { mask = mask, count = #positions_of(mask) // 2 }
+      end
+    end,
+    reference = function(args)
+      return tensor.of("i64", table.move(positions_of(args.mask), 1, args.count, 1, {}))
+    end,
+  },
+
+  count_up = {
+    cases = function(add)
+      add { target = tensor.new({ 5 }, "i64"), first = math.maxinteger - 2, step = 1, tiny = true }
+      add { target = tensor.new({ 0 }, "i64"), first = 1, step = 1 }
+      add { target = tensor.new({ 66000 }, "i64"), first = 7, step = -3 }
+    end,
+    reference = function(args)
+      for i = 1, #args.target do
+        args.target[i] = args.first + (i - 1) * args.step
+      end
     end,
   },
 

@@ -1,0 +1,73 @@
+// Reading and writing through indices along a middle axis.
+#include "cpu/kernel.h"
+
+enum { LOOKAHEAD = 16 };
+
+// Runs `loop(..., size)` with the element size as a constant, so that a copy is one move.
+#define WITH_SIZE(dtype, loop, ...)                                                                \
+  switch (element_size(dtype)) {                                                                   \
+  case 1: loop(__VA_ARGS__, 1); break;                                                             \
+  case 4: loop(__VA_ARGS__, 4); break;                                                             \
+  case 8: loop(__VA_ARGS__, 8); break;                                                             \
+  default: loop(__VA_ARGS__, 16);                                                                  \
+  }
+
+ALWAYS_INLINE void gather_rows(const accel_gather_args *args, accel_chunk chunk, i64 size) {
+  const i64 *indices = accel_array_data(args->indices), *strides = args->indices->strides;
+  const u8 *x = accel_array_data(args->x);
+  i64 n = args->n, m = args->m, inner = args->inner, outer = chunk.begin / m, j = chunk.begin % m;
+  i64 across = strides[0], down = strides[1], along = strides[2];
+  u8 *picked = (u8 *)accel_array_data(args->picked) + chunk.begin * inner * size;
+  for (i64 left = chunk.end - chunk.begin; left > 0; left--) {
+    const i64 *own = indices + outer * across + j * down;
+    const u8 *slab = x + outer * n * inner * size;
+    i64 ahead = j + LOOKAHEAD < m ? row_named(own[LOOKAHEAD * down], n) : -1;
+    if (ahead >= 0) __builtin_prefetch(slab + ahead * inner * size);
+    for (i64 i = 0; i < inner; i++, picked += size) {
+      i64 row = row_named(own[i * along], n);
+      if (row < 0)
+        memset(picked, 0, (size_t)size);
+      else
+        memcpy(picked, slab + (row * inner + i) * size, (size_t)size);
+    }
+    if (++j == m) j = 0, outer++;
+  }
+}
+
+static void gather_chunk(const void *job, accel_chunk chunk) {
+  const accel_gather_args *args = job;
+  WITH_SIZE(args->x->dtype, gather_rows, args, chunk)
+}
+
+CPU_OP(gather) {
+  if (args->inner == 0) return ACCEL_OK;
+  return accel_parallel_for(args->outer * args->m, rows_per_chunk(args->inner), 0, gather_chunk,
+                            args);
+}
+
+// Threads share out the slabs, never the indices, so that the last of equal ones wins.
+ALWAYS_INLINE void scatter_slabs(const accel_scatter_args *args, accel_chunk chunk, i64 size) {
+  const i64 *indices = accel_array_data(args->indices), *strides = args->values->strides;
+  const u8 *values = accel_array_data(args->values);
+  u8 *target = accel_array_data(args->target);
+  i64 n = args->n, inner = args->inner, across = strides[0], down = strides[1], along = strides[2];
+  for (i64 outer = chunk.begin; outer < chunk.end; outer++) {
+    for (i64 j = 0; j < args->m; j++) {
+      i64 row = row_named(indices[j], n);
+      for (i64 i = 0; i < inner && row >= 0; i++)
+        memcpy(target + ((outer * n + row) * inner + i) * size,
+               values + (outer * across + j * down + i * along) * size, (size_t)size);
+    }
+  }
+}
+
+static void scatter_chunk(const void *job, accel_chunk chunk) {
+  const accel_scatter_args *args = job;
+  WITH_SIZE(args->target->dtype, scatter_slabs, args, chunk)
+}
+
+CPU_OP(scatter) {
+  if (accel_array_size(args->values) == 0) return ACCEL_OK;
+  return accel_parallel_for(args->outer, rows_per_chunk(args->m * args->inner), 0, scatter_chunk,
+                            args);
+}
