@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from arrays import compare_arrays
 from harness import HERE, Row, numbers_printed_by
 from peers import CPU_PEERS, GPU_PEERS
 from workloads import WORKLOADS, Arrays
@@ -73,8 +74,11 @@ def compare_lua_matrix(options: argparse.Namespace) -> Iterator[Row]:
     yield Row("lua-matrix", "plain Lua", plain[0], ours[0], MATRIX_TARGET, flaw, True)
 
 
+SUITES = {"arrays": compare_arrays, "lua-matrix": compare_lua_matrix}
+
+
 def read_options() -> argparse.Namespace:
-    names = [*WORKLOADS, "lua-matrix"]
+    names = [*WORKLOADS, *SUITES]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", default=names, help=", ".join(names))
     parser.add_argument("--device", default="cpu", help="on cuda the peers are PyTorch and CuPy")
@@ -91,8 +95,8 @@ def read_options() -> argparse.Namespace:
 
 def all_rows(options: argparse.Namespace) -> Iterator[Row]:
     for name in options.workloads:
-        if name == "lua-matrix":
-            yield from compare_lua_matrix(options)
+        if name in SUITES:
+            yield from SUITES[name](options)
             continue
         yield from compare(name, options, resident=False)
         if options.device != "cpu":

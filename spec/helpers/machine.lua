@@ -23,6 +23,17 @@ machine.isas = os.getenv "ACCEL_ISA" and { native.cpu_settings().isa } or native
 machine.sanitized = (os.getenv "LD_PRELOAD" or ""):find "libasan" ~= nil
 machine.modules = package.searchpath("accel.native", package.cpath):match "^(.*)/accel/native%.so$"
 
+-- Each device, and the CPU once for each instruction set.
+machine.targets = {}
+for _, device in ipairs(machine.devices) do
+  for _, isa in ipairs(device == "cpu" and machine.isas or { false }) do
+    table.insert(
+      machine.targets,
+      { device = device, isa = isa, name = isa and "cpu " .. isa or device }
+    )
+  end
+end
+
 function machine.exists(path)
   local file <close> = io.open(path)
   return file ~= nil

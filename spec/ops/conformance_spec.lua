@@ -120,13 +120,6 @@ local function types_of(declaration)
   return { "i64" }
 end
 
-local targets = {}
-for _, device in ipairs(machine.devices) do
-  for _, isa in ipairs(device == "cpu" and machine.isas or { false }) do
-    table.insert(targets, { device = device, isa = isa, name = isa and "cpu " .. isa or device })
-  end
-end
-
 for _, declaration in ipairs(native.declarations()) do
   local test = tests[declaration.name]
   describe(
@@ -134,7 +127,7 @@ for _, declaration in ipairs(native.declarations()) do
     function()
       for _, dtype in ipairs(test and test.types or types_of(declaration)) do
         local cases
-        for _, target in ipairs(targets) do
+        for _, target in ipairs(machine.targets) do
           it(("agrees with its reference in %s on %s"):format(dtype, target.name), function()
             local _ <close> = machine.settings()
             if target.isa then native.set_isa(target.isa) end

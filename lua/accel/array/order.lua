@@ -2,8 +2,10 @@
 local array = require "accel.array"
 local axes = require "accel.array.axes"
 local dtypes = require "accel.array.dtypes"
+local elementwise = require "accel.array.elementwise"
 local failure = require "accel.util.failure"
 local native = require "accel.native"
+local scope = require "accel.array.scope"
 local view = require "accel.array.view"
 
 local order = {}
@@ -61,6 +63,27 @@ end
 ---@return accel.Array
 function order.argsort(a, axis, descending)
   return (select(2, order.rank(a, axis, { indices = true, descending = descending })))
+end
+
+--- Which elements of a sorted vector differ from the one before. All NaNs count as one value.
+---@param sorted accel.Array
+---@return accel.Array
+function order.first_of_each(sorted)
+  local held <close> = scope.new()
+  local firsts = array.full(sorted.shape, true, "bool", sorted.device)
+  if #sorted < 2 then return firsts end
+  local before, after =
+    held:keep(view.slice(sorted, { 1, -2 })), held:keep(view.slice(sorted, { 2 }))
+  local changes = elementwise.binary("ne", after, before, held:keep(view.slice(firsts, { 2 })))
+  if array.is_real(sorted.dtype) then
+    elementwise.binary(
+      "bitwise_and",
+      changes,
+      held:keep(elementwise.binary("eq", before, before)),
+      changes
+    )
+  end
+  return firsts
 end
 
 return order

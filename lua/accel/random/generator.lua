@@ -131,6 +131,21 @@ function Generator:integers(shape, given)
   return generator.fill(self, ops.random_integers, target_of(shape, wanted), low, last)
 end
 
+for _, name in ipairs { "choice", "permutation" } do
+  Generator[name] = function(...) return require("accel.random.picks")[name](...) end
+end
+
+--- Generators that are independent of this one and of each other.
+---@param count integer
+---@return accel.Generator[]
+function Generator:spawn(count)
+  local children = {}
+  for i = 1, options.check("count", is.integer(0, 1 << 24), count) do
+    children[i] = generator.new(generator.seed_of(self))
+  end
+  return children
+end
+
 failure.publish_methods("rng", Generator, metatable.__index, is_generator.accept)
 
 return generator

@@ -47,27 +47,6 @@ api.topk = {
   end,
 }
 
---- Which elements of a sorted vector differ from the one before. All NaNs count as one value.
----@param sorted accel.Array
----@return accel.Array
-local function first_of_each(sorted)
-  local held <close> = scope.new()
-  local firsts = array.full(sorted.shape, true, "bool", sorted.device)
-  if #sorted < 2 then return firsts end
-  local before, after =
-    held:keep(view.slice(sorted, { 1, -2 })), held:keep(view.slice(sorted, { 2 }))
-  local changes = elementwise.binary("ne", after, before, held:keep(view.slice(firsts, { 2 })))
-  if array.is_real(sorted.dtype) then
-    elementwise.binary(
-      "bitwise_and",
-      changes,
-      held:keep(elementwise.binary("eq", before, before)),
-      changes
-    )
-  end
-  return firsts
-end
-
 --- The lengths of the runs that begin at `starts`, in a vector of n.
 ---@param starts accel.Array
 ---@param n integer
@@ -90,7 +69,7 @@ function api.unique.run(wanted, a)
   local sorted <close>, sources =
     order.rank(flat, 1, { values = true, indices = wanted.return_index or wanted.return_inverse })
   local _ <close> = sources
-  local firsts = held:keep(first_of_each(sorted))
+  local firsts = held:keep(order.first_of_each(sorted))
   local starts = held:keep(selection.true_positions(firsts))
   local results = { array.take(sorted, starts) }
   if wanted.return_index then table.insert(results, array.take(sources, starts)) end

@@ -12,17 +12,39 @@ local ranges = {}
 local placed = { dtype = { is.dtype }, device = { is.device, default = "cpu" } }
 local finite, count = is.number(), is.integer(0)
 
---- first + i * step for each i from 0, worked out in the device's widest floats.
+--- first + i * step for each i from 0.
 ---@param length integer
 ---@param first number
 ---@param step number
 ---@param device string
+---@param dtype accel.Dtype? by default the device's widest floats
 ---@return accel.Array
-local function steps_from(length, first, step, device)
+local function steps_from(length, first, step, device, dtype)
   local counts <close> = array.count_up(length, 0, 1, device)
-  local values = array.copy(counts, array.widest_real(counts.device))
+  local values = array.copy(counts, dtype or array.widest_real(counts.device))
   elementwise.binary("multiply", values, step, values)
   return elementwise.binary("add", values, first, values)
+end
+
+--- The first `length` values of those that reach `stop` in so many `steps`, worked out in `dtype`.
+---@param start number
+---@param stop number
+---@param length integer
+---@param steps integer
+---@param dtype accel.Dtype
+---@param device string
+---@return accel.Array
+function ranges.spread(start, stop, length, steps, dtype, device)
+  local step <close> = array.full({ 1 }, stop + 0.0 - start, dtype, "cpu")
+  if math.abs(step[1]) == math.huge then
+    failure.raise("the ends are too far apart for %s", dtype)
+  end
+  local values = steps_from(length, start, step[1] / steps, device, dtype)
+  if length > steps then
+    local last <close> = view.stretch(values, 1, length, 1)
+    array.assign(last, stop)
+  end
+  return values
 end
 
 --- How many steps it takes to reach or pass `stop`. A span of integers can need all 64 bits.
@@ -78,18 +100,8 @@ local function spread(start, stop, num, wanted)
   start, stop =
     options.check("start", finite, start) + 0.0, options.check("stop", finite, stop) + 0.0
   num = num == nil and 50 or options.check("num", count, num)
-  if math.abs(stop - start) == math.huge then failure.raise "start and stop are too far apart" end
-  local values = steps_from(
-    num,
-    start,
-    (stop - start) / math.max(wanted.endpoint and num - 1 or num, 1),
-    wanted.device
-  )
-  if wanted.endpoint and num > 1 then
-    local last <close> = view.stretch(values, 1, num, 1)
-    array.assign(last, stop)
-  end
-  return values
+  local steps = math.max(wanted.endpoint and num - 1 or num, 1)
+  return ranges.spread(start, stop, num, steps, array.widest_real(wanted.device), wanted.device)
 end
 
 --- `num` values from `start` to `stop`.

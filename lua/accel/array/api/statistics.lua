@@ -90,7 +90,8 @@ for prefix, skip_nan in pairs { [""] = false, nan = true } do
   }
 end
 
---- Even edges from the least to the greatest value, or over `range`.
+--- Even edges from the least to the greatest value, or over `range`. They are rounded as NumPy's
+--- are, since that decides the bin of a value on an edge.
 ---@param x accel.Array
 ---@param bins integer
 ---@param range number[]?
@@ -114,7 +115,8 @@ local function even_edges(x, bins, range)
   if low == high then
     low, high = low - 0.5, high + 0.5
   end
-  return ranges.linspace(low, high, bins + 1, { dtype = x.dtype })
+  local edges <close> = ranges.spread(low, high, bins + 1, bins, range and "f64" or x.dtype, "cpu")
+  return array.ready(edges, x.dtype)
 end
 
 ---@param edges accel.Array on the host
