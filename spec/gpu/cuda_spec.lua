@@ -108,15 +108,10 @@ describe("the CUDA plug-in, on a double of the driver", function()
     assert.equal("6\n", result.out)
   end)
 
-  check("hands cuBLAS row-major matrices and views rightly", function()
-    local result = cuda.run [[
-      for _, dtype in ipairs { "f32", "f64" } do
-        local a = accel.array({ { 0, 0 }, { 1, 2 }, { 3, 4 }, { 5, 6 } }, { dtype = dtype, device = "cuda" })
-        local product = a:slice({ 2 }):matmul { { 1, 0, 2, 0 }, { 0, 1, 3, 1 } }
-        print(table.concat(product:to("cpu"):astype("i64"):reshape(-1):totable(), " "))
-      end]]
-    assert.equal(("1 2 8 2 3 4 18 4 5 6 28 6\n"):rep(2), result.out)
-  end)
+  check(
+    "hands cuBLAS row-major matrices, views and stacks rightly",
+    function() assert.equal(2, cuda.pass("spec/linalg/matmul_spec.lua", "random.views shares.one")) end
+  )
 
   check("refuses the parent's card in a forked child, which falls back", function()
     local result = cuda.run(
@@ -137,18 +132,15 @@ describe("a CUDA toolkit that the loader does not know of", function()
   with_loader("still compiles", function()
     local folder <close> = process.folder()
     local pipe <close> = assert(io.popen "command -v lua5.4")
-    local result = process.run(
-      {
-        LOADER,
-        "--inhibit-cache",
-        pipe:read "l",
-        "-l",
-        "accel",
-        "-e",
-        "accel.ones(1, { device = 'cuda' })",
-      },
-      { XDG_CACHE_HOME = folder.path, LD_LIBRARY_PATH = machine.modules .. "/doubles" }
-    )
+    local result = process.run({
+      LOADER,
+      "--inhibit-cache",
+      pipe:read "l",
+      "-l",
+      "accel",
+      "-e",
+      "accel.ones(1, { device = 'cuda' })",
+    }, { XDG_CACHE_HOME = folder.path, LD_LIBRARY_PATH = machine.modules .. "/doubles" })
     assert.same({ 0, "" }, { result.status, result.err })
   end)
 end)

@@ -4,17 +4,33 @@ set_target_properties(spec_host PROPERTIES PREFIX ""
 target_include_directories(spec_host SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(spec_host PRIVATE Threads::Threads)
 
+# A stand-in for one of NVIDIA's libraries, under its name.
+function(add_double library major)
+  add_library(${library}_double SHARED ${library}_double.c ${ARGN})
+  set_target_properties(${library}_double PROPERTIES OUTPUT_NAME ${library} SOVERSION ${major}
+                        C_VISIBILITY_PRESET default
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules/doubles)
+  target_include_directories(${library}_double SYSTEM PRIVATE ${CUDA_INCLUDE_DIR}
+                             ${OPENBLAS_INCLUDE_DIR})
+endfunction()
+
+function(add_library_double library header)
+  string(TOUPPER ${library} name)
+  file(STRINGS ${CUDA_INCLUDE_DIR}/${header} line REGEX "#define ${name}_VER_MAJOR ")
+  string(REGEX MATCH "[0-9]+" major "${line}")
+  add_double(${library} ${major})
+  target_link_libraries(${library}_double PRIVATE cuda_double ${ARGN})
+endfunction()
+
 if(HAVE_CUDA)
-  file(STRINGS ${CUDA_INCLUDE_DIR}/cuda.h version REGEX "^#define CUDA_VERSION ")
-  string(REGEX REPLACE ".* ([0-9]+)[0-9][0-9][0-9].*" "\\1" cuda_major "${version}")
-  add_library(cuda_double SHARED cuda_double.c)
-  add_library(cublas_double SHARED cublas_double.c)
-  target_link_libraries(cublas_double PRIVATE cuda_double)
-  set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
-  set_target_properties(cublas_double PROPERTIES OUTPUT_NAME cublas SOVERSION ${cuda_major})
-  foreach(double cuda_double cublas_double)
-    set_target_properties(${double} PROPERTIES C_VISIBILITY_PRESET default
-                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules/doubles)
-    target_include_directories(${double} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
-  endforeach()
+  add_double(cuda 1 kernels_double.c)
+  accel_sees(cuda_double gpu math)
+  target_link_libraries(cuda_double PRIVATE m)
+  add_library_double(cublas cublas_api.h ${OPENBLAS_LIBRARY})
+  if(HAVE_CUSOLVER)
+    add_library_double(cusolver cusolver_common.h ${OPENBLAS_LIBRARY})
+  endif()
+  if(HAVE_CUFFT)
+    add_library_double(cufft cufft.h m)
+  endif()
 endif()

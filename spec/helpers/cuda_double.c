@@ -1,6 +1,7 @@
 // A stand-in for NVIDIA's driver, compiled against NVIDIA's header. It keeps "device" memory on the
 // host, puts copies off until something waits for them, and checks each call's preconditions.
-// It runs no kernel. DOUBLE_* variables choose what machine it plays.
+// DOUBLE_* variables choose what machine it plays. It runs no kernel, unless DOUBLE_RUNS_KERNELS
+// asks for those of kernels_double.c.
 #include <cuda.h>
 
 #include <elf.h>
@@ -8,6 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+bool double_holds(const void *address, size_t bytes);        // for the libraries' doubles
+bool double_run_kernel(const char *name, void **parameters); // kernels_double.c
 
 enum { MAX_BLOCKS = 4096, MAX_COPIES = 4096 };
 
@@ -67,6 +71,10 @@ static char *inside_block(CUdeviceptr address, size_t bytes) {
       return blocks[i].start + offset;
   }
   return NULL;
+}
+
+bool double_holds(const void *address, size_t bytes) {
+  return inside_block((CUdeviceptr)address, bytes) != NULL;
 }
 
 static CUresult queue_copy(void *to, const void *from, size_t bytes, CUstream stream) {
@@ -217,6 +225,7 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   while (slot < MAX_BLOCKS && blocks[slot].start) slot++;
   REQUIRE(slot < MAX_BLOCKS && used + bytes <= capacity(), CUDA_ERROR_OUT_OF_MEMORY);
   blocks[slot].start = calloc(bytes, 1);
+  if (setting("DOUBLE_RUNS_KERNELS", 0)) memset(blocks[slot].start, 0xff, bytes); // NaN, or -1
   used += blocks[slot].bytes = bytes;
   *address = (CUdeviceptr)blocks[slot].start;
   return CUDA_SUCCESS;
@@ -287,5 +296,10 @@ CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_
           CUDA_ERROR_INVALID_VALUE);
   CUdeviceptr first = *(CUdeviceptr *)parameters[0];
   REQUIRE(first == 0 || inside_block(first, 1), CUDA_ERROR_ILLEGAL_ADDRESS);
+  if (setting("DOUBLE_RUNS_KERNELS", 0)) {
+    catch_up(stream->asked);
+    REQUIRE(double_run_kernel((char *)function + strlen(".text."), parameters),
+            CUDA_ERROR_NOT_SUPPORTED);
+  }
   return setting("DOUBLE_FAILED_LAUNCHES", 0) ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS;
 }

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -24,12 +25,13 @@ static accel_status bind_entries(void *library, const char *file, const entry *e
   return ACCEL_OK;
 }
 
-// Looks where the system does, then in the toolkit that the plug-in was built with.
-static accel_status load_from_toolkit(const char *stem, const entry *entries) {
+// Looks where the system does, then in the toolkit that the plug-in was built with. A library's
+// major version is its own, and need not be the toolkit's.
+static accel_status load_from_toolkit(const char *stem, int major, const entry *entries) {
   char path[4096];
   int folder = snprintf(path, sizeof path - 64, "%s/", ACCEL_CUDA_LIBRARIES);
   char *file = path + folder;
-  snprintf(file, 64, "%s.so.%d", stem, CUDA_VERSION / 1000);
+  snprintf(file, 64, "%s.so.%d", stem, major);
   void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
   if (!library) library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (!library)
@@ -60,18 +62,36 @@ static void load_nvrtc_builtins(void) {
 }
 
 accel_status load_nvrtc(void) {
-  ACCEL_TRY(load_from_toolkit("libnvrtc", (entry[]){NVRTC_ENTRIES(ENTRY){0}}));
+  ACCEL_TRY(load_from_toolkit("libnvrtc", CUDA_VERSION / 1000, (entry[]){NVRTC_ENTRIES(ENTRY){0}}));
   load_nvrtc_builtins();
   return ACCEL_OK;
 }
 
-accel_status load_cublas(void) {
+static accel_status load_once(bool *loaded, const char *stem, int major, const entry *entries) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // two cards may ask at once
-  static accel_status status = ACCEL_UNSUPPORTED;
   pthread_mutex_lock(&lock);
-  if (status != ACCEL_OK)
-    status = load_from_toolkit("libcublas", (entry[]){CUBLAS_ENTRIES(ENTRY){0}});
-  accel_status result = status;
+  accel_status status = *loaded ? ACCEL_OK : load_from_toolkit(stem, major, entries);
+  *loaded = status == ACCEL_OK;
   pthread_mutex_unlock(&lock);
-  return result;
+  return status;
 }
+
+accel_status load_cublas(void) {
+  static bool loaded;
+  return load_once(&loaded, "libcublas", CUBLAS_VER_MAJOR, (entry[]){CUBLAS_ENTRIES(ENTRY){0}});
+}
+
+#ifdef ACCEL_HAS_CUSOLVER
+accel_status load_cusolver(void) {
+  static bool loaded;
+  return load_once(&loaded, "libcusolver", CUSOLVER_VER_MAJOR,
+                   (entry[]){CUSOLVER_ENTRIES(ENTRY){0}});
+}
+#endif
+
+#ifdef ACCEL_HAS_CUFFT
+accel_status load_cufft(void) {
+  static bool loaded;
+  return load_once(&loaded, "libcufft", CUFFT_VER_MAJOR, (entry[]){CUFFT_ENTRIES(ENTRY){0}});
+}
+#endif

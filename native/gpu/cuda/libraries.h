@@ -26,7 +26,30 @@
 
 #define CUBLAS_ENTRIES(X) \
   X(cublasCreate) X(cublasDestroy) X(cublasSetStream) X(cublasGetStatusString) \
-  X(cublasSgemm) X(cublasDgemm)
+  X(cublasGemmStridedBatchedEx) X(cublasStrsm) X(cublasDtrsm) X(cublasCtrsm) X(cublasZtrsm)
+
+#ifdef ACCEL_HAS_CUSOLVER
+#include <cusolverDn.h>
+#define SIZED(X, name) X(name) X(name##_bufferSize)
+#define CUSOLVER_ENTRIES(X) \
+  X(cusolverDnCreate) X(cusolverDnDestroy) X(cusolverDnSetStream) X(cusolverDnCreateParams) \
+  SIZED(X, cusolverDnXgetrf) X(cusolverDnXgetrs) SIZED(X, cusolverDnXpotrf) \
+  SIZED(X, cusolverDnXgeqrf) SIZED(X, cusolverDnXsyevd) SIZED(X, cusolverDnXgesvd) \
+  SIZED(X, cusolverDnSorgqr) SIZED(X, cusolverDnDorgqr) \
+  SIZED(X, cusolverDnCungqr) SIZED(X, cusolverDnZungqr)
+#else
+#define CUSOLVER_ENTRIES(X)
+#endif
+
+#ifdef ACCEL_HAS_CUFFT
+#include <cufft.h>
+#define CUFFT_ENTRIES(X) \
+  X(cufftCreate) X(cufftDestroy) X(cufftSetAutoAllocation) X(cufftMakePlanMany64) \
+  X(cufftSetStream) X(cufftSetWorkArea) \
+  X(cufftExecC2C) X(cufftExecR2C) X(cufftExecC2R) X(cufftExecZ2Z) X(cufftExecD2Z) X(cufftExecZ2D)
+#else
+#define CUFFT_ENTRIES(X)
+#endif
 // clang-format on
 
 typedef struct {
@@ -34,6 +57,8 @@ typedef struct {
   DRIVER_ENTRIES(X)
   NVRTC_ENTRIES(X)
   CUBLAS_ENTRIES(X)
+  CUSOLVER_ENTRIES(X)
+  CUFFT_ENTRIES(X)
 #undef X
 } nvidia_entries;
 
@@ -41,4 +66,8 @@ extern nvidia_entries nvidia;
 
 accel_status load_driver(void);
 accel_status load_nvrtc(void);
-accel_status load_cublas(void); // half a gigabyte, so only at the first product
+
+// Each is hundreds of megabytes, so it is loaded at its first use.
+accel_status load_cublas(void);
+accel_status load_cusolver(void);
+accel_status load_cufft(void);

@@ -1,4 +1,4 @@
-// The CUDA plug-in: running kernels and products, and the table of entries.
+// The CUDA plug-in: running kernels, and the table of entries.
 #include "gpu/cuda/card.h"
 #include "gpu/cuda/compile.h"
 
@@ -38,41 +38,6 @@ static accel_status launch(void *context, void *kernel, const int64_t groups[3],
   return ACCEL_OK;
 }
 
-static accel_status blas_status(cublasStatus_t status) {
-  if (status == CUBLAS_STATUS_SUCCESS) return ACCEL_OK;
-  if (status == CUBLAS_STATUS_ALLOC_FAILED)
-    return accel_fail(ACCEL_OUT_OF_MEMORY, "out of device memory");
-  return accel_fail(ACCEL_DEVICE_FAILED, "cuBLAS failed: %s", nvidia.cublasGetStatusString(status));
-}
-
-// A new handle takes its scalars from the host, and does not use TF32.
-static accel_status start_blas(cuda_card *card) {
-  ACCEL_TRY(load_cublas());
-  cublasHandle_t handle;
-  ACCEL_TRY(blas_status(nvidia.cublasCreate(&handle)));
-  accel_status status = blas_status(nvidia.cublasSetStream(handle, card->stream));
-  if (status == ACCEL_OK)
-    card->blas = handle;
-  else
-    nvidia.cublasDestroy(handle);
-  return status;
-}
-
-#define MATRIX(type, matrix) (type *)(matrix).memory + (matrix).offset, (int)(matrix).leading
-
-static accel_status gemm(void *context, const accel_plugin_gemm *call) {
-  cuda_card *card = context;
-  USE_CARD(card);
-  if (!card->blas) ACCEL_TRY(start_blas(card));
-  if (call->f64)
-    return blas_status(nvidia.cublasDgemm(
-        card->blas, CUBLAS_OP_N, CUBLAS_OP_N, call->m, call->n, call->k, &(double){1},
-        MATRIX(double, call->a), MATRIX(double, call->b), &(double){0}, MATRIX(double, call->c)));
-  return blas_status(nvidia.cublasSgemm(
-      card->blas, CUBLAS_OP_N, CUBLAS_OP_N, call->m, call->n, call->k, &(float){1},
-      MATRIX(float, call->a), MATRIX(float, call->b), &(float){0}, MATRIX(float, call->c)));
-}
-
 static accel_status synchronize(void *context) {
   cuda_card *card = context;
   USE_CARD(card);
@@ -94,6 +59,17 @@ const accel_plugin accel_plugin_entries = {
     .load = load,
     .find_kernel = find_kernel,
     .launch = launch,
-    .gemm = gemm,
+    .gemm = cuda_gemm,
     .synchronize = synchronize,
+    .has_real_fft = cuda_has_real_fft,
+    .plan_fft = cuda_plan_fft,
+#ifdef ACCEL_HAS_CUFFT
+    .run_fft = cuda_run_fft,
+    .drop_fft = cuda_drop_fft,
+#endif
+#ifdef ACCEL_HAS_CUSOLVER
+    .start_solver = cuda_start_solver,
+    .size_solve = cuda_size_solve,
+    .solve = cuda_solve,
+#endif
 };

@@ -18,6 +18,25 @@ accel_status opencl_status(cl_int result, const char *call);
 
 #define OPENCL_TRY(name, ...) ACCEL_TRY(opencl_status(name(__VA_ARGS__), #name))
 
+// A driver for the CPU compiles and runs kernels on threads of this process, which would crash if
+// it exited meanwhile. Waiting for them costs nothing, since the cores are the same.
+static inline accel_status settle(const opencl_queue *on) {
+  if (on->is_processor) OPENCL_TRY(clFinish, on->queue);
+  return ACCEL_OK;
+}
+
+// devices.c
 accel_status opencl_count(int *count);
 accel_status opencl_describe(int index, accel_plugin_device *description);
 accel_status opencl_open(int index, void **context);
+
+// blas.c
+accel_status opencl_gemm(void *context, const accel_plugin_gemm *call);
+
+// fft.c
+bool opencl_has_real_fft(int64_t n);
+accel_status opencl_plan_fft(void *context, const accel_plugin_fft *fft, void **plan,
+                             size_t *workspace_bytes);
+accel_status opencl_run_fft(void *context, void *plan, const accel_plugin_fft *fft, void *lines,
+                            void *workspace);
+void opencl_drop_fft(void *context, void *plan);

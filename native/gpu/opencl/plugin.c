@@ -1,9 +1,6 @@
-// The OpenCL plug-in: memory, kernels and products, and the table of entries.
+// The OpenCL plug-in: memory and kernels, and the table of entries.
 #include "gpu/opencl/devices.h"
 
-#ifdef ACCEL_HAS_CLBLAST
-#include <clblast_c.h>
-#endif
 #include <stdlib.h>
 
 static accel_status allocate(void *context, int64_t bytes, void **memory) {
@@ -66,13 +63,6 @@ static accel_status find_kernel(void *context, void *program, const char *name, 
   return opencl_status(result, "clCreateKernel");
 }
 
-// A driver for the CPU compiles and runs kernels on threads of this process, which would crash if
-// it exited meanwhile. Waiting for them costs nothing, since the cores are the same.
-static accel_status settle(const opencl_queue *on) {
-  if (on->is_processor) OPENCL_TRY(clFinish, on->queue);
-  return ACCEL_OK;
-}
-
 static accel_status launch(void *context, void *kernel, const int64_t groups[3],
                            const accel_kernel_argument *arguments, int count) {
   const opencl_queue *on = context;
@@ -87,26 +77,6 @@ static accel_status launch(void *context, void *kernel, const int64_t groups[3],
   size_t all[3] = {(size_t)groups[0] * ACCEL_GROUP_SIZE, (size_t)groups[1], (size_t)groups[2]};
   OPENCL_TRY(clEnqueueNDRangeKernel, on->queue, kernel, 3, NULL, all, group, 0, NULL, NULL);
   return settle(on);
-}
-
-#define MATRIX(matrix) (matrix).memory, (size_t)(matrix).offset, (size_t)(matrix).leading
-#define GEMM_ARGUMENTS(call, queue)                                                                \
-  CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, (size_t)(call)->m,                \
-      (size_t)(call)->n, (size_t)(call)->k, 1, MATRIX((call)->a), MATRIX((call)->b), 0,            \
-      MATRIX((call)->c), queue, NULL
-
-static accel_status gemm(void *context, const accel_plugin_gemm *call) {
-#ifdef ACCEL_HAS_CLBLAST
-  opencl_queue *on = context;
-  CLBlastStatusCode result = call->f64 ? CLBlastDgemm(GEMM_ARGUMENTS(call, &on->queue))
-                                       : CLBlastSgemm(GEMM_ARGUMENTS(call, &on->queue));
-  ACCEL_TRY(opencl_status(result, "CLBlast's gemm"));
-  return settle(on);
-#else
-  (void)context, (void)call;
-  return accel_fail(ACCEL_UNSUPPORTED, "products on OpenCL need CLBlast (libclblast-dev); "
-                                       "install it and build again");
-#endif
 }
 
 static accel_status synchronize(void *context) {
@@ -127,6 +97,12 @@ const accel_plugin accel_plugin_entries = {
     .load = load,
     .find_kernel = find_kernel,
     .launch = launch,
-    .gemm = gemm,
+    .gemm = opencl_gemm,
     .synchronize = synchronize,
+    .has_real_fft = opencl_has_real_fft,
+    .plan_fft = opencl_plan_fft,
+#ifdef ACCEL_HAS_VKFFT
+    .run_fft = opencl_run_fft,
+    .drop_fft = opencl_drop_fft,
+#endif
 };

@@ -8,6 +8,7 @@
 
 typedef struct pooled_block pooled_block;
 typedef struct gpu_program gpu_program;
+typedef struct gpu_fft_plan gpu_fft_plan;
 
 typedef struct {
   accel_device device; // first, so that a device converts to its GPU
@@ -19,6 +20,7 @@ typedef struct {
   void *context;        // NULL until first used
   pooled_block *pool;
   gpu_program *programs;
+  gpu_fft_plan *fft_plans;
 } accel_gpu;
 
 extern const accel_backend accel_gpu_backend;

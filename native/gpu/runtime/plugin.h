@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ACCEL_PLUGIN_VERSION 1
+#define ACCEL_PLUGIN_VERSION 2
 #define ACCEL_PLUGIN_SYMBOL "accel_plugin_entries"
 
 // Every kernel runs in groups of this many threads: GROUP_SIZE in prelude.h.
@@ -28,16 +28,50 @@ typedef struct {
 } accel_kernel_argument;
 
 typedef struct {
+  bool f64, is_complex;
+} accel_plugin_type;
+
+// Column-major. A vector is a matrix of one column.
+typedef struct {
   void *memory;
-  int64_t offset, leading; // in elements
+  int64_t offset, leading, stride; // in elements; `stride` leads to the next matrix of a batch
+  bool transposed;
 } accel_plugin_matrix;
 
-// c = a b, column-major, with a of m rows and k columns.
+// c = a b for each matrix of a batch, with c of m rows and n columns.
 typedef struct {
-  bool f64;
-  int m, n, k;
+  accel_plugin_type type;
+  int m, n, k, batch;
   accel_plugin_matrix a, b, c;
 } accel_plugin_gemm;
+
+// One call of a routine, as LAPACK and BLAS define it. `a` has m rows and n columns.
+typedef struct {
+  enum {
+    ACCEL_GETRF, // `vector` holds the row swaps, as i64
+    ACCEL_GETRS, // b has k columns, here and in the next
+    ACCEL_TRSM,
+    ACCEL_POTRF,
+    ACCEL_GEQRF, // `vector` holds the reflectors' scales, of which ORGQR reads k
+    ACCEL_ORGQR,
+    ACCEL_SYEVD, // `vector` holds real values, here and in the next
+    ACCEL_GESVD, // b is u and c is vh; m is at least n
+  } routine;
+  accel_plugin_type type;
+  int m, n, k;
+  bool lower, unit_diagonal;
+  char job;                                  // 'N' for no vectors, 'S' for the first n, 'A' for all
+  accel_plugin_matrix a, b, c, vector, info; // `info` is one i32
+  void *workspace;
+  size_t workspace_bytes, host_bytes;
+} accel_plugin_solve;
+
+// Unscaled transforms, in place, of `batch` lines that follow one another from a buffer's start.
+// A real line is padded to the size of its n / 2 + 1 complex points. n is at least 2.
+typedef struct {
+  bool f64, is_real, inverse;
+  int64_t n, batch;
+} accel_plugin_fft;
 
 typedef struct {
   int version;
@@ -65,6 +99,20 @@ typedef struct {
 
   accel_status (*gemm)(void *context, const accel_plugin_gemm *gemm);
   accel_status (*synchronize)(void *context);
+
+  // Without its library `plan_fft` gives ACCEL_UNSUPPORTED, and the two after it are NULL.
+  bool (*has_real_fft)(int64_t n);
+  accel_status (*plan_fft)(void *context, const accel_plugin_fft *fft, void **plan,
+                           size_t *workspace_bytes);
+  accel_status (*run_fft)(void *context, void *plan, const accel_plugin_fft *fft, void *lines,
+                          void *workspace);
+  void (*drop_fft)(void *context, void *plan);
+
+  // Optional, as a group. `start_solver` gives ACCEL_UNSUPPORTED if its library is missing, and
+  // `size_solve` fills in the two counts of bytes.
+  accel_status (*start_solver)(void *context);
+  accel_status (*size_solve)(void *context, accel_plugin_solve *call);
+  accel_status (*solve)(void *context, const accel_plugin_solve *call);
 } accel_plugin;
 
 extern __attribute__((visibility("default"))) const accel_plugin accel_plugin_entries;

@@ -1,0 +1,66 @@
+// Linear systems and inverses.
+#include "cpu/kernel.h"
+#include "cpu/products.h"
+#include "cpu/stack.h"
+
+CPU_OP(has_solver) {
+  *args->available = 1;
+  return ACCEL_OK;
+}
+
+static int solve_one(const void *data, i64 index, stack_scratch *scratch) {
+  const accel_solve_args *args = data;
+  host_matrix lu = scratch_copy(scratch, matrix_at(args->a, index));
+  int *swaps = scratch_vector(scratch, args->n);
+  int info = lapack_lu(lu, swaps);
+  if (info != 0 || args->k == 0) return info;
+  host_matrix x = scratch_copy(scratch, matrix_at(args->b, index));
+  info = lapack_lu_solve(lu, swaps, x);
+  matrix_copy(matrix_at(args->x, index), x);
+  return info;
+}
+
+CPU_OP(solve) {
+  i64 scratch = args->n * (args->n + args->k + 1);
+  return stack_run((stack_job){args->a, args->k, scratch, solve_one, args}, args->failed);
+}
+
+static int invert_one(const void *data, i64 index, stack_scratch *scratch) {
+  const accel_matrix_inverse_args *args = data;
+  host_matrix lu = scratch_copy(scratch, matrix_at(args->a, index));
+  int *swaps = scratch_vector(scratch, args->n);
+  int info = lapack_lu(lu, swaps);
+  if (info == 0) info = lapack_lu_invert(lu, swaps, scratch->spaces);
+  matrix_copy(matrix_at(args->inverse, index), lu);
+  return info;
+}
+
+CPU_OP(matrix_inverse) {
+  i64 scratch = args->n * (args->n + 1);
+  return stack_run((stack_job){args->a, args->n, scratch, invert_one, args}, args->failed);
+}
+
+static bool has_zero_on_diagonal(host_matrix a) {
+  for (i64 i = 0; i < a.rows; i++) {
+    u8 nonzero;
+    convert_element(&nonzero, ACCEL_BOOL, 0, matrix_cell(a, i, i), a.type, 0);
+    if (!nonzero) return true;
+  }
+  return false;
+}
+
+static int substitute_one(const void *data, i64 index, stack_scratch *scratch) {
+  const accel_solve_triangular_args *args = data;
+  host_matrix a = matrix_at(args->a, index), x = matrix_at(args->x, index);
+  if (!args->unit_diagonal && has_zero_on_diagonal(a)) return 1;
+  if (args->k == 0) return 0;
+  matrix_copy(x, matrix_at(args->b, index));
+  blas_solve_triangular(blas_can_read(a) ? a : scratch_copy(scratch, a), x, args->lower,
+                        args->unit_diagonal);
+  return 0;
+}
+
+CPU_OP(solve_triangular) {
+  i64 scratch = blas_can_read(matrix_at(args->a, 0)) ? 0 : args->n * args->n;
+  return stack_run((stack_job){args->a, args->k, scratch, substitute_one, args}, args->failed);
+}

@@ -1,0 +1,48 @@
+// The factorisations that give a triangle: Cholesky and QR.
+#include "cpu/kernel.h"
+#include "cpu/stack.h"
+
+// Read by columns, the result is its own transpose, and its triangle is the other one.
+static int cholesky_one(const void *data, i64 index, stack_scratch *scratch) {
+  const accel_cholesky_args *args = data;
+  host_matrix factor = matrix_at(args->factor, index);
+  (void)scratch;
+  matrix_copy(factor, matrix_at(args->a, index));
+  matrix_keep_triangle(factor, args->lower);
+  if (!matrix_is_finite(factor)) return LAPACK_NOT_FINITE;
+  int info = lapack_cholesky(matrix_transposed(factor), !args->lower);
+  // OpenBLAS takes the NaN that follows an overflow for a positive pivot.
+  return info == 0 && !matrix_is_finite(matrix_block(factor, args->n - 1, args->n - 1, 1, 1))
+             ? 1
+             : info;
+}
+
+CPU_OP(cholesky) {
+  return stack_run((stack_job){args->a, 0, 0, cholesky_one, args}, args->failed);
+}
+
+static int qr_one(const void *data, i64 index, stack_scratch *scratch) {
+  const accel_qr_args *args = data;
+  i64 m = args->m, reflectors = accel_min(m, args->n);
+  host_matrix packed = scratch_matrix(scratch, m, accel_max(args->n, args->q_columns));
+  host_matrix a = matrix_block(packed, 0, 0, m, args->n), r = matrix_at(args->r, index);
+  void *scales = scratch_vector(scratch, reflectors);
+  if (m == 0) return 0;
+  matrix_copy(a, matrix_at(args->a, index));
+  int info = lapack_qr(a, scales, &scratch->spaces[0]);
+  matrix_copy(r, a);
+  matrix_keep_triangle(r, false);
+  if (info != 0 || args->q_columns == 0) return info;
+  host_matrix q = matrix_block(packed, 0, 0, m, args->q_columns);
+  info = lapack_form_q(q, (int)reflectors, scales, &scratch->spaces[1]);
+  matrix_copy(matrix_at(args->q, index), q);
+  return info;
+}
+
+CPU_OP(qr) {
+  if (args->inner < accel_min(args->m, args->n) || args->inner > args->m ||
+      (args->q_columns != 0 && args->q_columns != args->inner))
+    return accel_fail(ACCEL_INVALID, "qr: inner and q_columns do not fit a");
+  i64 scratch = args->m * accel_max(args->n, args->q_columns) + args->n;
+  return stack_run((stack_job){args->a, args->q_columns, scratch, qr_one, args}, NULL);
+}
