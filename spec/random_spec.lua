@@ -76,3 +76,97 @@ describe("random numbers", function()
     assert.fails("accel.random.new: seed must be an integer", accel.random.new, 0.5)
   end)
 end)
+
+-- Pearson's statistic. The limits below are its 0.999 quantiles, from published tables.
+local function chi_square(counts, shares)
+  local expected = accel.array(shares) / accel.sum(shares) * accel.sum(counts)
+  return ((expected - counts) ^ 2 / expected):sum()
+end
+
+local function counts_of(values) return select(2, accel.unique(values, { return_counts = true })) end
+
+describe("choice and permutation", function()
+  local function draws(device)
+    local rng, placed = accel.random.new(5), { device = device }
+    local function with(options)
+      options.device = device
+      return options
+    end
+    return {
+      rng:permutation(3000, placed),
+      rng:choice(10, { 2, 3 }, placed),
+      rng:choice(1 << 40, 50, with { replace = false }),
+      rng:choice(4, 50, with { p = { 1, 0, 2, 5 } }),
+      rng:choice(4, 3, with { p = { 1, 0, 2, 5 }, replace = false }),
+    }
+  end
+
+  for _, device in ipairs(machine.others) do
+    it("draw on " .. device .. " what they do on the CPU", function()
+      local found = draws(device)
+      assert.close(draws "cpu", found)
+      assert.equal(device, found[1].device)
+    end)
+  end
+
+  it("give every order alike", function()
+    local rng, orders = accel.random.new(1), {}
+    for i = 1, 2400 do
+      orders[i] = (rng:permutation(4) * { 1, 10, 100, 1000 }):sum()
+    end
+    assert.is_true(chi_square(counts_of(orders), accel.ones(24)) < 49.73)
+    assert.close(accel.arange(1, 200001), rng:permutation(200000):sort())
+  end)
+
+  it("draw in proportion to p, and never what has none", function()
+    local rng, p, pairs_drawn = accel.random.new(2), { 1, 0, 2, 5 }, {}
+    assert.is_true(chi_square(counts_of(rng:choice(4, 50000, { p = p })), { 1, 2, 5 }) < 13.82)
+    for i = 1, 3000 do
+      pairs_drawn[i] = (rng:choice(4, 2, { p = p, replace = false }) * { 10, 1 }):sum()
+    end
+    local shares = { 2 / 7, 5 / 7, 2 * 1 / 6, 2 * 5 / 6, 5 * 1 / 3, 5 * 2 / 3 }
+    assert.is_true(chi_square(counts_of(pairs_drawn), shares) < 20.52)
+  end)
+
+  it("draw a few of many evenly and without repeats", function()
+    local rng, all = accel.random.new(3), {}
+    for i = 1, 600 do
+      all[i] = rng:choice(100, 10, { replace = false })
+      assert.equal(10, #all[i]:unique())
+    end
+    assert.is_true(chi_square(counts_of(accel.concatenate(all)), accel.ones(100)) < 148.23)
+  end)
+
+  it("pick rows and strings", function()
+    local rng = accel.random.new(4)
+    assert.close({ { 1, 2 }, { 3, 4 } }, rng:permutation({ { 3, 4 }, { 1, 2 } }):sort { axis = 1 })
+    assert.same(
+      { "b", { "b", "b" } },
+      { rng:choice({ "a", "b" }, nil, { p = { 0, 1 } }), rng:choice({ "b" }, 2) }
+    )
+    assert.fails(
+      "rng:choice: cannot draw 3 from 2 without replacement",
+      rng.choice,
+      rng,
+      2,
+      3,
+      { replace = false }
+    )
+    assert.fails(
+      "rng:choice: p must hold finite numbers >= 0",
+      rng.choice,
+      rng,
+      2,
+      3,
+      { p = { 1, -1 } }
+    )
+    assert.fails("p must be a real vector of 2, got 1 f64", rng.choice, rng, 2, 3, { p = { 1 } })
+  end)
+
+  it("spawn streams that are repeatable and unrelated", function()
+    local children, again = accel.random.new(6):spawn(2), accel.random.new(6):spawn(2)
+    local first, second = children[1]:normal(40000), children[2]:normal(40000)
+    assert.close(second, again[2]:normal(40000))
+    assert.is_true(math.abs((first * second):mean()) < 3.3 / 200)
+  end)
+end)

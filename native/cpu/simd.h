@@ -18,9 +18,11 @@
 
 #if REAL_BITS == 32
 typedef i32 lane_int;
+typedef u32 lane_word;
 #define X86_SUFFIX ps
 #else
 typedef i64 lane_int;
+typedef u64 lane_word;
 #define X86_SUFFIX pd
 #endif
 
@@ -34,6 +36,7 @@ enum { LANES = VECTOR_BYTES / sizeof(real), WIDE_LANES = VECTOR_BYTES / sizeof(a
 
 typedef real vreal __attribute__((vector_size(VECTOR_BYTES)));
 typedef lane_int vint __attribute__((vector_size(VECTOR_BYTES))); // a comparison gives -1 or 0
+typedef lane_word vword __attribute__((vector_size(VECTOR_BYTES)));
 typedef accum vaccum __attribute__((vector_size(VECTOR_BYTES)));
 
 ALWAYS_INLINE vreal vload(const real *from) {

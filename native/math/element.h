@@ -69,11 +69,20 @@ FUNCTION i64 truncate_real(accum value) {
   return value <= -ACCUM(0x1p63) ? I64_MIN : (i64)value;
 }
 
+// The same for 32 bits, in a form that compilers vectorise.
+FUNCTION i32 truncate_to_i32(accum value) {
+  bool too_high = value >= ACCUM(0x1p31), inside = (value > -ACCUM(0x1p31)) & !too_high;
+  i32 outside = too_high ? 2147483647 : value < 0 ? -2147483647 - 1 : 0;
+  return (i32)(inside ? value : 0) + (inside ? 0 : outside);
+}
+
 FUNCTION void store_real(GLOBAL u8 *data, int type, i64 at, accum value) {
   switch (type) {
   case ACCEL_F32: ((GLOBAL float *)data)[at] = (float)value; break;
   case ACCEL_F64: ((GLOBAL accum *)data)[at] = value; break;
   case ACCEL_BOOL: data[at] = value != 0; break;
+  case ACCEL_I32: ((GLOBAL i32 *)data)[at] = truncate_to_i32(value); break;
+  case ACCEL_U8: data[at] = (u8)(i32)(value > 0 ? (value < 255 ? value : 255) : 0); break;
   default: store_integer(data, type, at, truncate_real(value));
   }
 }

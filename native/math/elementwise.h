@@ -12,6 +12,13 @@ FUNCTION element greatest(element a, element b) {
   return ((a > b) | element_is_nan(a)) ? a : b;
 }
 
+// As least(greatest(a, low), high), in a form that compilers vectorise.
+FUNCTION element clamped(element a, element low, element high) {
+  element raised = low > a ? low : a, lowered = high < raised ? high : raised;
+  return (element_is_nan(low) | element_is_nan(high)) ? (element)((wrapping)low + (wrapping)high)
+                                                      : lowered;
+}
+
 #ifdef REAL_BITS
 
 #define CHEAP_FUNCTIONS(X) COMMON_FUNCTIONS(X) CHEAP_REAL_FUNCTIONS(X)
@@ -28,8 +35,6 @@ FUNCTION real map_own_kind(int function, real a, real b) {
   case MAP_ceil: return ceil(a);
   case MAP_trunc: return trunc(a);
   case MAP_rint: return rint(a);
-  case MAP_isinf: return fabs(a) == (real)INFINITY ? 1 : 0;
-  case MAP_isfinite: return fabs(a) < (real)INFINITY ? 1 : 0;
   case MAP_fmin: return ((a < b) | element_is_nan(b)) ? a : b;
   case MAP_fmax: return ((a > b) | element_is_nan(b)) ? a : b;
   case MAP_copysign: return copysign(a, b);
@@ -105,8 +110,18 @@ FUNCTION element map_own_kind(int function, element a, element b) {
   }
 }
 
+// A CPU divides doubles several times faster than integers, and below 2^53 the floor is exact.
 // Division by 0 gives 0. That by -1 is set apart because it traps on the lowest integer.
 FUNCTION element map_costly(int function, element a, element b) {
+#ifndef ACCEL_KERNEL
+  double above = (double)a, below = (double)b;
+  if (INTEGER_BITS < 64 || (fabs(above) < 0x1p52 && fabs(below) < 0x1p52)) {
+    double whole = floor(above / (b == 0 ? 1 : below));
+    element quotient = (element)(INTEGER_BITS == 32 && whole == 0x1p31 ? -whole : whole);
+    element rest = (element)((wrapping)a - (wrapping)quotient * (wrapping)b);
+    return b == 0 ? 0 : function == MAP_remainder ? rest : quotient;
+  }
+#endif
   if (b == 0) return 0;
   if (element_is_negative(b) && b == (element)-1)
     return function == MAP_remainder ? 0 : (element)(0 - (wrapping)a);
@@ -118,18 +133,30 @@ FUNCTION element map_costly(int function, element a, element b) {
 
 #endif
 
+FUNCTION bool map_test(int function, element a, element b) {
+  switch (function) {
+  case MAP_eq: return a == b;
+  case MAP_ne: return a != b;
+  case MAP_lt: return a < b;
+  case MAP_le: return a <= b;
+#ifdef REAL_BITS
+  case MAP_isinf: return fabs(a) == (real)INFINITY;
+  default: return fabs(a) < (real)INFINITY;
+#else
+  default: return function == MAP_isfinite;
+#endif
+  }
+}
+
 FUNCTION element map_cheap(int function, element a, element b, element c) {
+  if (function < MAP_FIRST_NUMBER) return map_test(function, a, b) ? 1 : 0;
   switch (function) {
   case MAP_add: return (element)((wrapping)a + (wrapping)b);
   case MAP_subtract: return (element)((wrapping)a - (wrapping)b);
   case MAP_multiply: return (element)((wrapping)a * (wrapping)b);
   case MAP_minimum: return least(a, b);
   case MAP_maximum: return greatest(a, b);
-  case MAP_clip: return least(greatest(a, b), c);
-  case MAP_eq: return a == b ? 1 : 0;
-  case MAP_ne: return a != b ? 1 : 0;
-  case MAP_lt: return a < b ? 1 : 0;
-  case MAP_le: return a <= b ? 1 : 0;
+  case MAP_clip: return clamped(a, b, c);
   case MAP_where: return a != 0 ? b : c;
   default: return map_own_kind(function, a, b);
   }

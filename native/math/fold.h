@@ -55,8 +55,8 @@ FUNCTION partial fold_merge(int how, bool skip_nan, partial a, partial b) {
     return wins ? b : a;
   }
   if (fold_is_extreme(how)) {
-    bool further = how == FOLD_min ? b.best < a.best : b.best > a.best;
-    a.best = (further | element_is_nan(skip_nan ? a.best : b.best)) ? b.best : a.best;
+    element further = (how == FOLD_min ? b.best < a.best : b.best > a.best) ? b.best : a.best;
+    a.best = element_is_nan(skip_nan ? further : b.best) ? b.best : further;
   } else if (how == FOLD_prod) {
     if (ELEMENT_IS_REAL) a.total *= b.total;
     if (!ELEMENT_IS_REAL) a.whole = (i64)((u64)a.whole * (u64)b.whole);

@@ -2,16 +2,16 @@
 #pragma once
 
 // clang-format off
+#define TEST_FUNCTIONS(X) X(eq) X(ne) X(lt) X(le) X(isinf) X(isfinite)
+
 #define COMMON_FUNCTIONS(X) \
-  X(add) X(subtract) X(multiply) X(negative) X(abs) X(sign) X(minimum) X(maximum) X(clip) \
-  X(eq) X(ne) X(lt) X(le) X(where)
+  X(add) X(subtract) X(multiply) X(negative) X(abs) X(sign) X(minimum) X(maximum) X(clip) X(where)
 
 #define BIT_FUNCTIONS(X) \
   X(bitwise_and) X(bitwise_or) X(bitwise_xor) X(left_shift) X(right_shift)
 
 #define CHEAP_REAL_FUNCTIONS(X) \
-  X(divide) X(sqrt) X(floor) X(ceil) X(trunc) X(rint) X(isinf) X(isfinite) X(fmin) X(fmax) \
-  X(copysign)
+  X(divide) X(sqrt) X(floor) X(ceil) X(trunc) X(rint) X(fmin) X(fmax) X(copysign)
 
 #define DIVISION_FUNCTIONS(X) X(floor_divide) X(remainder)
 
@@ -21,7 +21,7 @@
   X(sinh) X(cosh) X(tanh) X(arcsinh) X(arccosh) X(arctanh) X(erf) X(erfc)
 
 #define MAP_FUNCTIONS(X) \
-  COMMON_FUNCTIONS(X) BIT_FUNCTIONS(X) CHEAP_REAL_FUNCTIONS(X) X(conj) \
+  TEST_FUNCTIONS(X) COMMON_FUNCTIONS(X) BIT_FUNCTIONS(X) CHEAP_REAL_FUNCTIONS(X) X(conj) \
   DIVISION_FUNCTIONS(X) COSTLY_REAL_FUNCTIONS(X)
 
 #define FOLDS(X) X(sum) X(prod) X(mean) X(var) X(count_nonzero) X(min) X(max) X(argmin) X(argmax)
@@ -29,7 +29,7 @@
 
 #define MAP_ID(name) MAP_##name,
 #define FOLD_ID(name) FOLD_##name,
-enum { MAP_FUNCTIONS(MAP_ID) MAP_FIRST_COSTLY = MAP_floor_divide };
+enum { MAP_FUNCTIONS(MAP_ID) MAP_FIRST_NUMBER = MAP_add, MAP_FIRST_COSTLY = MAP_floor_divide };
 enum { FOLDS(FOLD_ID) };
 
 #define FUNCTION_WORD(name) #name " "

@@ -61,21 +61,23 @@ static void map_chunk(const void *data, accel_chunk chunk) {
         CPU_SHARED(copy_range)(&operand->copy, begin, end, (copy_position){.target = begin});
     }
     bool direct = job.target.access == DIRECT;
-    job.loop(direct ? job.target.copy.target + begin * job.size : blocks[OPERANDS], from[0],
-             from[1], from[2], end - begin);
+    job.loop(direct ? job.target.copy.target + begin * element_size(job.target.copy.source_type)
+                    : blocks[OPERANDS],
+             from[0], from[1], from[2], end - begin);
     if (!direct)
       CPU_SHARED(copy_range)(&job.target.copy, begin, end, (copy_position){.source = begin});
   }
 }
 
-accel_status CPU_SHARED(map_blocks)(map_loop loop, accel_dtype type, const accel_array *target,
+accel_status CPU_SHARED(map_blocks)(map_loop loop, accel_dtype type, accel_dtype result_type,
+                                    const accel_array *target,
                                     const accel_array *const operands[3]) {
   if (!loop || !operands[0])
     return accel_fail(ACCEL_INVALID, "map: no such function of %s", accel_dtype_names[type]);
   accel_array dense = dense_like(target);
-  map_job job = {loop, element_size(type), {is_direct(target, type) ? DIRECT : CONVERTED}};
+  map_job job = {loop, element_size(type), {is_direct(target, result_type) ? DIRECT : CONVERTED}};
   job.target.copy = (copy_job){accel_copy_layout(target, &dense), accel_array_data(target), NULL,
-                               target->dtype, type};
+                               target->dtype, result_type};
   for (int i = 0; i < OPERANDS; i++) job.operands[i] = read_stream(operands[i], type);
   return accel_parallel_for(accel_array_size(target), STREAM_CHUNK, 0, map_chunk, &job);
 }

@@ -1,7 +1,7 @@
 #include "math/complex.h"
 #include "cpu/elementwise/blocks.h"
 
-#define PAIR_LOOP(name) DEFINE_MAP_LOOP(loop_##name, pair, map_pair(MAP_##name, a, b, c))
+#define PAIR_LOOP(name) DEFINE_MAP_LOOP(loop_##name, pair, pair, map_pair(MAP_##name, a, b, c))
 COMPLEX_FUNCTIONS(PAIR_LOOP)
 
 static map_loop loop_of(i64 function) {
@@ -14,6 +14,7 @@ static map_loop loop_of(i64 function) {
 }
 
 CPU_OP(map_complex) {
-  return CPU_SHARED(map_blocks)(loop_of(args->function), REAL_BITS == 32 ? ACCEL_C64 : ACCEL_C128,
-                                args->target, (const accel_array *[]){args->a, args->b, args->c});
+  accel_dtype type = REAL_BITS == 32 ? ACCEL_C64 : ACCEL_C128;
+  return CPU_SHARED(map_blocks)(loop_of(args->function), type, type, args->target,
+                                (const accel_array *[]){args->a, args->b, args->c});
 }

@@ -4,8 +4,12 @@
 #include "cpu/elementwise/vector.h"
 #endif
 
-#define CHEAP_LOOP(name) DEFINE_MAP_LOOP(loop_##name, element, map_cheap(MAP_##name, a, b, c))
-#define COSTLY_LOOP(name) DEFINE_MAP_LOOP(loop_##name, element, map_costly(MAP_##name, a, b))
+#define CHEAP_LOOP(name)                                                                           \
+  DEFINE_MAP_LOOP(loop_##name, element, element, map_cheap(MAP_##name, a, b, c))
+#define COSTLY_LOOP(name)                                                                          \
+  DEFINE_MAP_LOOP(loop_##name, element, element, map_costly(MAP_##name, a, b))
+#define TEST_LOOP(name) DEFINE_MAP_LOOP(loop_##name, element, u8, map_test(MAP_##name, a, b))
+TEST_FUNCTIONS(TEST_LOOP)
 CHEAP_FUNCTIONS(CHEAP_LOOP)
 COSTLY_FUNCTIONS(COSTLY_LOOP)
 
@@ -16,6 +20,7 @@ static map_loop loop_of(i64 function) {
   switch (function) {
 #define LOOP_CASE(name)                                                                            \
   case MAP_##name: return loop_##name;
+    TEST_FUNCTIONS(LOOP_CASE)
     CHEAP_FUNCTIONS(LOOP_CASE)
     COSTLY_FUNCTIONS(LOOP_CASE)
   default: return NULL;
@@ -23,6 +28,7 @@ static map_loop loop_of(i64 function) {
 }
 
 CPU_OP(map) {
-  return CPU_SHARED(map_blocks)(loop_of(args->function), ELEMENT_TYPE, args->target,
-                                (const accel_array *[]){args->a, args->b, args->c});
+  return CPU_SHARED(map_blocks)(loop_of(args->function), ELEMENT_TYPE,
+                                args->function < MAP_FIRST_NUMBER ? ACCEL_BOOL : ELEMENT_TYPE,
+                                args->target, (const accel_array *[]){args->a, args->b, args->c});
 }

@@ -3,7 +3,7 @@
 #include "math/fold.h"
 #include "cpu/kernel.h"
 
-enum { TILE = 1024, WIDE_SPAN = 128, NARROW_SPAN = 16, SEARCH_BLOCK = 8192 };
+enum { TILE = 2048, DEPTH = 4, WIDE_SPAN = 128, NARROW_SPAN = 16, SEARCH_BLOCK = 16384 };
 
 typedef struct {
   fold_rule rule;
@@ -37,25 +37,34 @@ ALWAYS_INLINE void lane_set(lanes *state, i64 lane, partial value) {
   state->best[lane] = value.best;
 }
 
+// Takes in `depth` rows that lie `stride` apart. Several at once save loading and storing the
+// lanes.
 ALWAYS_INLINE void fold_span(int how, bool skip, lanes *restrict state, const element *restrict x,
-                             i64 span, i64 position) {
-  for (i64 lane = 0; lane < span; lane++)
-    lane_set(state, lane,
-             fold_merge(how, skip, lane_get(state, lane),
-                        fold_one(how, skip, x[lane], state->center[lane], position)));
+                             i64 span, i64 position, int depth, i64 stride) {
+  for (i64 lane = 0; lane < span; lane++) {
+    partial own = lane_get(state, lane);
+    _Pragma("GCC unroll 4") for (int row = 0; row < depth; row++) own = fold_merge(
+        how, skip, own, fold_one(how, skip, x[row * stride + lane], state->center[lane], position));
+    lane_set(state, lane, own);
+  }
 }
 
 // Leaves each column's result in the lane of that number.
 ALWAYS_INLINE void fold_columns(int how, bool skip, piece part, lanes *state) {
-  i64 room = part.rows * part.width >= 32 * WIDE_SPAN ? WIDE_SPAN : NARROW_SPAN;
+  i64 room = part.rows * part.width >= 16 * WIDE_SPAN ? WIDE_SPAN : NARROW_SPAN;
   bool abreast = part.width == part.stride && part.width < room && !fold_is_position(how);
   i64 repeats = abreast ? room / part.width : 1, span = repeats * part.width;
   for (i64 lane = 0; lane < span; lane++) lane_set(state, lane, fold_start(how, skip));
   for (i64 lane = 0; lane < span && how == FOLD_var; lane++)
     state->center[lane] = lane < part.width ? part.centers[lane] : state->center[lane - part.width];
-  for (i64 row = 0; row < part.rows; row += repeats)
+  // The rows taken at once are a quarter of the piece apart: memory serves four streams faster than
+  // one.
+  i64 gap = fold_is_position(how) ? 0 : part.rows / (DEPTH * repeats) * repeats;
+  for (i64 row = 0; row < gap; row += repeats)
+    fold_span(how, skip, state, part.x + row * part.stride, span, 0, DEPTH, gap * part.stride);
+  for (i64 row = DEPTH * gap; row < part.rows; row += repeats)
     fold_span(how, skip, state, part.x + row * part.stride,
-              accel_min(repeats, part.rows - row) * part.width, part.first_row + row + 1);
+              accel_min(repeats, part.rows - row) * part.width, part.first_row + row + 1, 1, 0);
   for (i64 lane = span - part.width - 1; lane >= 0; lane--)
     lane_set(state, lane,
              fold_merge(how, skip, lane_get(state, lane), lane_get(state, lane + part.width)));
@@ -68,6 +77,19 @@ ALWAYS_INLINE partial fold_plainly(int how, bool skip, piece part) {
     all = fold_merge(
         how, skip, all,
         fold_one(how, skip, part.x[row * part.stride], center, part.first_row + row + 1));
+  return all;
+}
+
+// Bytes are totalled in 16 bits for as long as that is safe, which fits four times as many a
+// vector.
+ALWAYS_INLINE partial total_bytes(int how, piece part) {
+  partial all = fold_start(how, false);
+  for (i64 first = 0; first < part.rows; first += 256) {
+    uint16_t total = 0;
+    for (i64 i = first, end = accel_min(first + 256, part.rows); i < end; i++)
+      total = (uint16_t)(total + (how == FOLD_sum ? (u8)part.x[i] : part.x[i] != 0));
+    all.whole += total;
+  }
   return all;
 }
 
@@ -101,6 +123,8 @@ ALWAYS_INLINE void fold_tasks(int how, bool skip, const fold_job *job, accel_chu
                   inner};
     if (inner == 1 && part.rows < 4 * NARROW_SPAN)
       lane_set(state, 0, fold_plainly(how, skip, part));
+    else if (inner == 1 && sizeof(element) == 1 && (how == FOLD_sum || how == FOLD_count_nonzero))
+      lane_set(state, 0, total_bytes(how, part));
     else if (inner == 1 && fold_is_position(how))
       lane_set(state, 0, find_extreme(how, skip, part, state));
     else
@@ -151,7 +175,7 @@ CPU_OP(fold) {
                   args->target->dtype,
                   args->inner,
                   accel_divide_up(args->inner, TILE)};
-  job.part_rows = accel_max(2 * STREAM_CHUNK / width, TILE);
+  job.part_rows = accel_max(2 * STREAM_CHUNK / width, TILE / 2);
   job.parts = accel_max(accel_divide_up(args->n, job.part_rows), 1);
   ACCEL_SCOPED_ARRAY(partials);
   if (job.parts > 1) {
