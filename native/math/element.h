@@ -107,6 +107,15 @@ FUNCTION void convert_element(GLOBAL u8 *target, int target_type, i64 to, GLOBAL
   if (target_type == ACCEL_BOOL && imaginary != 0) target[to] = 1;
 }
 
+// Within one type, bit for bit.
+FUNCTION void move_element(GLOBAL u8 *target, i64 to, GLOBAL const u8 *source, i64 from, int type) {
+  i64 size = element_size(type), words = size / 8;
+  if (size == 1) target[to] = source[from];
+  if (size == 4) ((GLOBAL u32 *)target)[to] = ((GLOBAL const u32 *)source)[from];
+  if (size >= 8) ((GLOBAL u64 *)target)[to * words] = ((GLOBAL const u64 *)source)[from * words];
+  if (size == 16) ((GLOBAL u64 *)target)[2 * to + 1] = ((GLOBAL const u64 *)source)[2 * from + 1];
+}
+
 FUNCTION void store_zero(GLOBAL u8 *data, int type, i64 at) {
   if (element_is_complex(type)) store_integer(data, element_part(type), 2 * at + 1, 0);
   store_integer(data, element_part(type), element_is_complex(type) ? 2 * at : at, 0);

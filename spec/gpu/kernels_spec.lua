@@ -28,11 +28,12 @@ describe("every kernel #slow", function()
       local variables = {
         XDG_CACHE_HOME = cache.path,
         ACCEL_LOG_LEVEL = "debug",
+        ACCEL_TEST_TINY = 1,
         DOUBLE_ARCHITECTURE = architecture,
       }
       local result =
         process.lua({ "spec/gpu/launch_all.lua", "cuda", "f64" }, cuda.variables(variables))
-      assert.equal(0, result.status, result.err:sub(-3000))
+      assert.equal(0, result.status, result.err:sub(-1000))
       local launched, reported = {}, {}
       for name in result.err:gmatch "launch ([%w_]+):" do
         launched[name] = true
@@ -55,7 +56,7 @@ describe("every kernel #slow", function()
   for _, device in ipairs(machine.gpus) do
     if device:find "^opencl" then
       it("builds for an OpenCL card without f64, which refuses f64 by name", function()
-        local variables = { ACCEL_TEST_NO_F64 = 1 }
+        local variables = { ACCEL_TEST_NO_F64 = 1, ACCEL_TEST_TINY = 1 }
         local result = process.lua({ "spec/gpu/launch_all.lua", device }, variables)
         assert.same({ 0, "" }, { result.status, result.err })
         result = process.succeed(

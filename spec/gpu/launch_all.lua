@@ -1,16 +1,21 @@
--- launch_all.lua DEVICE [f64] launches every operation in f32, and in f64 if told. It checks no result.
+-- launch_all.lua DEVICE [f64] launches every operation in every type, but those made of f64 only if
+-- told. It checks no result.
 local accel = require "accel"
 local native = require "accel.native"
 local tests = require "spec.ops.tests"
+local types_of = require "spec.ops.types"
 
-local device, wide_type = ...
+local device, has_f64 = ...
+
+local narrowed = has_f64 and {} or { f64 = "f32", c128 = "c64" }
 
 local function launch(declaration, case)
   local arguments, count = {}, 0
   for _, parameter in ipairs(declaration) do
     local value = case[parameter.name]
     if type(value) == "table" then
-      value = accel.array(value, { dtype = value.dtype, device = device }):reshape(value.shape)
+      local dtype = narrowed[value.dtype] or value.dtype
+      value = accel.array(value, { dtype = dtype, device = device }):reshape(value.shape)
     end
     if parameter.is_argument then
       count, arguments[count + 1] = count + 1, value
@@ -20,18 +25,9 @@ local function launch(declaration, case)
 end
 
 for _, declaration in ipairs(native.declarations()) do
-  for _, dtype in ipairs { "f32", wide_type } do
+  for _, dtype in ipairs(types_of(declaration)) do
     tests[declaration.name].cases(function(case)
-      if
-        case.tiny
-        and not (
-          not wide_type
-          and case.source
-          and (case.source.dtype == "f64" or case.source.dtype == "c128")
-        )
-      then
-        launch(declaration, case)
-      end
+      if case.tiny and not narrowed[dtype] then launch(declaration, case) end
     end, dtype)
   end
 end

@@ -9,9 +9,9 @@ local machine = require "spec.helpers.machine"
 local native = require "accel.native"
 local tensor = require "spec.ops.tensor"
 local tests = require "spec.ops.tests"
+local types_of = require "spec.ops.types"
 
 local TOLERANCE = { f32 = 2e-5, f64 = 1e-12, c64 = 2e-5, c128 = 1e-12 }
-local EVERY_TYPE = { "f32", "f64", "i32", "i64", "u8", "bool", "c64", "c128" }
 local GUARD = 3 -- elements on each side, which also put every array off its natural alignment
 
 local function is_tensor(value) return type(value) == "table" and value.shape ~= nil end
@@ -111,21 +111,12 @@ local function check_case(declaration, case, device, tolerance, label)
   end
 end
 
-local function types_of(declaration)
-  if declaration.types == "real" then return { "f32", "f64" } end
-  if declaration.types == "ordered" then return table.move(EVERY_TYPE, 1, 6, 1, {}) end
-  for _, parameter in ipairs(declaration) do
-    if parameter.type == "T" then return EVERY_TYPE end
-  end
-  return { "i64" }
-end
-
 for _, declaration in ipairs(native.declarations()) do
   local test = tests[declaration.name]
   describe(
     "operation " .. declaration.name .. (test and test.library and " #library" or ""),
     function()
-      for _, dtype in ipairs(test and test.types or types_of(declaration)) do
+      for _, dtype in ipairs(types_of(declaration)) do
         local cases
         for _, target in ipairs(machine.targets) do
           it(("agrees with its reference in %s on %s"):format(dtype, target.name), function()

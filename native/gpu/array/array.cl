@@ -7,7 +7,10 @@ KERNEL void copy_elements(ARRAY(u8, target), ARRAY(const u8, source), i64 target
   SEEK(target), SEEK(source);
   FOR_EACH(i, count) {
     copy_position at = copy_locate(&layout, i);
-    convert_element(target, (int)target_type, at.target, source, (int)source_type, at.source);
+    if (target_type == source_type)
+      move_element(target, at.target, source, at.source, (int)target_type);
+    else
+      convert_element(target, (int)target_type, at.target, source, (int)source_type, at.source);
   }
 }
 
@@ -24,7 +27,7 @@ KERNEL void take_rows(ARRAY(const u8, x), ARRAY(const i64, indices), ARRAY(u8, r
     if (row < 0)
       store_zero(rows, (int)type, i);
     else
-      convert_element(rows, (int)type, i, x, (int)type, row * width + i % width);
+      move_element(rows, i, x, row * width + i % width, (int)type);
   }
 }
 

@@ -13,7 +13,7 @@ KERNEL void gather(ARRAY(const u8, x), ARRAY(const i64, indices), ARRAY(u8, pick
     if (row < 0)
       store_zero(picked, (int)type, at);
     else
-      convert_element(picked, (int)type, at, x, (int)type, (outer * n + row) * inner + i);
+      move_element(picked, at, x, (outer * n + row) * inner + i, (int)type);
   }
 }
 
@@ -34,8 +34,8 @@ KERNEL void scatter(ARRAY(u8, target), ARRAY(const i64, indices), ARRAY(const u3
     i64 line = at / inner, i = at - line * inner, outer = line / m, j = line - outer * m;
     i64 row = row_named(indices[j], n);
     if (row >= 0 && writers[row] == j)
-      convert_element(target, (int)type, (outer * n + row) * inner + i, values, (int)type,
-                      outer * across + j * down + i * along);
+      move_element(target, (outer * n + row) * inner + i, values,
+                   outer * across + j * down + i * along, (int)type);
   }
 }
 

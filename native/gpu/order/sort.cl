@@ -105,8 +105,7 @@ KERNEL void write_ranks(ARRAY(const u8, x), ARRAY(const u64, keys), ARRAY(const 
   FOR_EACH(i, rows * k) {
     i64 row_start = i / k * n, at = row_start + i % k;
     if (indices) indices[i] = order[at];
-    if (values && indices)
-      convert_part(values, (int)type, i, x, (int)type, row_start + order[at] - 1);
+    if (values && indices) move_element(values, i, x, row_start + order[at] - 1, (int)type);
     if (values && !indices) store_key(values, (int)type, i, keys[at], descending != 0);
   }
 }
