@@ -17,20 +17,12 @@ if not readable then quit(frame) end
 local names = { table.unpack(arg, 3) }
 if #names == 0 then
   for _, name in ipairs(frame.names) do
-    if accel.is_array(frame:col(name)) then names[#names + 1] = name end
+    if frame.types[name] ~= "text" then names[#names + 1] = name end
   end
 end
 if #names == 0 then quit(path .. " has no column of numbers") end
 
-local rows = {}
-for _, row in ipairs(frame:matrix(names):totable()) do
-  local complete = true
-  for _, value in ipairs(row) do
-    complete = complete and value == value
-  end
-  if complete then rows[#rows + 1] = row end
-end
-
+local rows = frame:dropna(names):matrix(names)
 local model = accel.learn.KMeans { n_clusters = clusters, n_init = 4, random_state = 0 }:fit(rows)
 
 local sizes = accel.zeros(clusters, { dtype = "i64" })
