@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from arrays import compare_arrays
+from csv_files import compare_csv
 from harness import HERE, Row, numbers_printed_by
 from peers import CPU_PEERS, GPU_PEERS
 from workloads import WORKLOADS, Arrays
@@ -74,7 +75,7 @@ def compare_lua_matrix(options: argparse.Namespace) -> Iterator[Row]:
     yield Row("lua-matrix", "plain Lua", plain[0], ours[0], MATRIX_TARGET, flaw, True)
 
 
-SUITES = {"arrays": compare_arrays, "lua-matrix": compare_lua_matrix}
+SUITES = {"arrays": compare_arrays, "csv": compare_csv, "lua-matrix": compare_lua_matrix}
 
 
 def read_options() -> argparse.Namespace:

@@ -9,7 +9,8 @@ description = {
   summary = "Numerical computing for Lua 5.4, on the CPU and the GPU",
   detailed = [[
     Arrays and estimators with a tuned CPU path, and CUDA and OpenCL back ends.
-    require "accel".install() speeds up an unchanged script. Needs CMake and OpenBLAS.
+    require "accel".install() speeds up an unchanged script. Needs CMake, OpenBLAS, LAPACK's header,
+    FFTW, SLEEF, zlib and Jansson.
   ]],
   license = "MIT",
 }
@@ -17,8 +18,14 @@ description = {
 supported_platforms = { "linux" }
 dependencies = { "lua >= 5.4, < 5.5" }
 
--- The library only: its header lies in a multiarch folder, where LuaRocks does not look.
-external_dependencies = { OPENBLAS = { library = "openblas" } }
+-- Libraries only: some headers lie in a multiarch folder, where LuaRocks does not look.
+external_dependencies = {
+  OPENBLAS = { library = "openblas" },
+  FFTW = { library = "fftw3" },
+  SLEEF = { library = "sleef" },
+  ZLIB = { library = "z" },
+  JANSSON = { library = "jansson" },
+}
 
 build = {
   type = "cmake",
