@@ -8,6 +8,7 @@ import importlib.util
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -76,6 +77,8 @@ def find_flaw(action: str, path: Path) -> str | None:
     """Compares every cell that accel read or wrote with pandas's correctly rounded reading."""
     import pandas
 
+    # Older versions need this option to round correctly, and newer ones complain of it.
+    warnings.filterwarnings("ignore", "The 'float_precision' argument")
     expected = pandas.read_csv(path, float_precision="round_trip")
     if action == "write":
         written = pandas.read_csv(f"{path}.accel", float_precision="round_trip")

@@ -140,6 +140,7 @@ describe("read_csv's guess of the layout", function()
     assert.equal(2, #assert_warns("line 1 is taken for data", "Lima,5\nOslo,7\n"))
     for contents, names in pairs {
       ["land,2019,2020\nPeru,10,20\n"] = { "land", "2019", "2020" },
+      ["id,1,2\nA,5,6\n"] = { "id", "1", "2" },
       ["0,1\n0.5,1.5\n"] = { "0", "1" },
       [",0\n0,0.5\n1,2.5\n"] = { "", "0" },
       ['"7","3"\n1,2\n'] = { "7", "3" },

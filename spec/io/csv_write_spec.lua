@@ -20,6 +20,7 @@ describe("write_csv", function()
       write(accel.array({ { 1, 2 }, { 3, 4 } }):t())
     )
     assert.equal("1.5\nNaN\n", write({ 1.5, NAN }, { header = false }))
+    assert.equal("9007199254740993,2\n", write({ { (1 << 53) + 1, 2 } }, { header = false }))
     assert.equal("n,t,x\n", write(frame:head(0)))
   end)
 

@@ -1,4 +1,5 @@
 ---@meta
+-- luacheck: ignore 212 241
 --- The types of bindings/csv*.c. A text is a padded u8 vector, and offsets into it count from 0.
 
 ---@class accel.CsvDialect

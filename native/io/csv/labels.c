@@ -3,7 +3,7 @@
 #include "core/integers.h"
 #include "core/interrupt.h"
 
-enum { FIRST_SLOTS = 1024, BATCH = 256 };
+enum { FIRST_SLOTS = 1024, CACHED_SLOTS = 1 << 14, BATCH = 256 };
 
 typedef struct {
   uint32_t hash;
@@ -95,6 +95,8 @@ accel_status csv_number_labels(csv_label *labels, int64_t rows, int32_t *codes, 
       hashes[i] = hash_of(&batch[i]);
       __builtin_prefetch(&table.slots[hashes[i] & (table.size - 1)]);
     }
+    for (int64_t i = 0; i < length && table.size > CACHED_SLOTS; i++)
+      __builtin_prefetch(&labels[accel_max(table.slots[hashes[i] & (table.size - 1)].code - 1, 0)]);
     for (int64_t i = 0; i < length; i++)
       codes[first + i] = find_or_add(&table, &batch[i], hashes[i]);
   }

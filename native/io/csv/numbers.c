@@ -14,6 +14,7 @@ typedef struct {
   int64_t column, first, rows;
   int left[STRIP], left_count; // the rows that are not yet stored, from `first`
   bool decimals;
+  const char *ahead, *stored; // to prefetch
 } strip;
 
 // Gives how many rows it tried.
@@ -21,11 +22,15 @@ AVX2 HOT int split_short(strip *self, four_numbers *fours, char decimal, bool ha
   const csv_grid grid = {self->grid->text, self->grid->starts, self->grid->width,
                          .has_returns = has_returns};
   const int64_t column = self->column, first = self->first, rows = self->rows;
+  const char *ahead = self->ahead, *stored = self->stored;
   int row = 0, decimals = 0, left_count = 0;
-  for (; row + 4 <= rows && (left_count < 16 || left_count < row); row += 4) {
+  for (; row + 4 <= rows && (left_count < 4 || left_count < row); row += 4) {
     text_span a = cell_at(&grid, column, first + row), b = cell_at(&grid, column, first + row + 1);
     text_span c = cell_at(&grid, column, first + row + 2),
               d = cell_at(&grid, column, first + row + 3);
+    // Memory is slow, so the next grid's text and these rows' places are fetched meanwhile.
+    __builtin_prefetch(ahead + 16 * row, 0, 2);
+    __builtin_prefetch(stored + 8 * row, 1);
     lanes lengths = {a.end - a.begin, b.end - b.begin, c.end - c.begin, d.end - d.begin};
     int refused =
         split_four((const char *[]){a.end, b.end, c.end, d.end}, lengths, decimal, &fours[row / 4]);
@@ -110,6 +115,10 @@ bool csv_store_numbers(const csv_parser *parser, const csv_grid *grid, int64_t c
   for (self.first = 0; self.first < grid->rows; self.first += STRIP) {
     int64_t at = grid->first_row + self.first;
     self.rows = accel_min(STRIP, grid->rows - self.first);
+    int64_t bytes = grid->starts[grid->rows * grid->width];
+    self.ahead = grid->text + bytes +
+                 bytes * (column * grid->rows + self.first) / (grid->width * grid->rows);
+    self.stored = (const char *)target->data + at * element_size(target->column->dtype);
     store_short(&self, target, at);
     if (target->plain == PLAIN_F64) store_long(&self, target->decimal, (double *)target->data + at);
     if (!store_others(&self, target, at)) return false;

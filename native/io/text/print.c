@@ -43,7 +43,7 @@ HOT void spell_eight(char *to, uint64_t value) {
   memcpy(to, &word, sizeof word);
 }
 
-// The digits without leading zeros. `room` holds twice MOST_DIGITS, so that many can be copied.
+// The digits without leading zeros. `room` holds three times MOST_DIGITS, for copies to overrun.
 HOT text_span spell(char *room, uint64_t value) {
   char *end = room + MOST_DIGITS, *first = end;
   do {
@@ -55,24 +55,32 @@ HOT text_span spell(char *room, uint64_t value) {
   return (text_span){first + __builtin_ctzll(others) / 8, end};
 }
 
+// Of digits that are not all zero.
+HOT int64_t trailing_zeros(const char *end) {
+  for (int64_t zeros = 0;; zeros += 8) {
+    uint64_t others = load_word(end - zeros - 8) ^ EACH_BYTE('0');
+    if (others) return zeros + __builtin_clzll(others) / 8;
+  }
+}
+
 HOT char *copy_digits(char *to, const char *from, int64_t count) {
   memcpy(to, from, MOST_DIGITS);
   return to + count;
 }
 
 char *accel_print_integer(char *to, int64_t value) {
-  char room[2 * MOST_DIGITS] = "";
+  char room[3 * MOST_DIGITS] = "";
   text_span digits = spell(room, value < 0 ? -(uint64_t)value : (uint64_t)value);
   *to = '-';
   return copy_digits(to + (value < 0), digits.begin, digits.end - digits.begin);
 }
 
 static char *print_decimal(char *to, decimal value, char mark) {
-  char room[2 * MOST_DIGITS];
+  char room[3 * MOST_DIGITS];
   memset(room, '0', sizeof room);
   text_span digits = spell(room, value.digits);
   int64_t count = digits.end - digits.begin, point = count + value.power;
-  while (count > 1 && digits.begin[count - 1] == '0') count--;
+  count = value.digits ? count - trailing_zeros(digits.end) : 1;
   if (point > 16 || point < -3) {
     to[0] = *digits.begin, to[1] = mark;
     to = count > 1 ? copy_digits(to + 2, digits.begin + 1, count - 1) : to + 1;

@@ -121,8 +121,9 @@ function header.guess(rows, top)
   if #words == 0 then
     return cells[1] == "" and cells[2] == "0" and cells[#cells] == tostring(#cells - 2)
   end
-  -- A label and then rising numbers is how spectra and time courses are headed.
-  return top == #rows or (#numbers >= 4 and rises(cells, numbers)), true
+  -- A label and then a count, or rising numbers, is how spectra and time courses are headed.
+  local counts = #numbers > 1 and cells[numbers[#numbers]] == tostring(#numbers)
+  return top == #rows or ((counts or #numbers >= 4) and rises(cells, numbers)), true
 end
 
 --- Whether it has gaps, and the next row is all text. With no numbers below, either may be the header.

@@ -50,6 +50,15 @@ local function read_style(path, given)
   return style
 end
 
+--- A table of integers keeps every digit.
+---@param data any
+---@return accel.Array
+local function read_array(data)
+  if not is.plain_table(data) then return array.from(data, "data") end
+  local values, integers = native.from_table(data, "data")
+  return integers == values.size and native.from_table(data, "data", "i64") or values
+end
+
 --- A vector is one column, and a matrix has one for each of its own.
 ---@param data any
 ---@return accel.Frame
@@ -57,7 +66,7 @@ local function as_frame(data)
   if frame.is(data) then return data end
   if is.plain_table(data) and type(next(data)) == "string" then return frame.new(data) end
   if is.plain_table(data) and type(data[1]) == "string" then return frame.new { column1 = data } end
-  local given <close> = array.from(data, "data")
+  local given <close> = read_array(data)
   if given.ndim > 2 then
     failure.raise(
       "data must be a frame, a vector or a matrix, got shape %s",
@@ -85,7 +94,7 @@ end
 ---@return string
 local function name_cell(name, style)
   if not utf8.len(name) or name:find "\0" then
-    failure.raise("the name %s is not UTF-8 text", text.show(name))
+    failure.raise("the name %s is not UTF-8 text without zero bytes", text.show(name))
   end
   local resembles_number, is_formula = native.csv_classify(name, ";")
   local marked = is_formula and (style.guard or (style.mark_text and name:find "^'"))
