@@ -53,10 +53,11 @@ describe("write_csv", function()
     assert.equal("x\n-9223372036854775808\n0\n", write { x = { math.mininteger, 0 } })
   end)
 
-  it("writes one gzip member that gzip reads", function()
-    local data = { x = accel.random.new(1):normal(600000) }
+  it("writes one gzip member that gzip reads #slow", function()
+    local data = { x = accel.random.new(1):normal(1100000) }
     local packed = write(data, nil, "data.csv.gz")
     assert.is_true(process.run({ "gzip", "-d", input = packed }).out == write(data))
+    assert.is_true(accel.array_equal(data.x, read(packed):col "x"))
     assert.equal(
       "x\n",
       process.run({ "gzip", "-d", input = write({ x = {} }, { gzip = true }) }).out

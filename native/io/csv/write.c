@@ -6,9 +6,10 @@
 #include "io/text/powers.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 
-// A round prints this many pieces at once, and then writes them in order.
+// A round prints this many pieces at once, while one thread writes those of the round before.
 enum { PIECES = 32, PIECE_CELLS = 1 << 14, PIECE_BYTES = 2 << 20 };
 
 typedef struct {
@@ -18,10 +19,16 @@ typedef struct {
 } piece;
 
 typedef struct {
-  const csv_writer *writer;
-  piece *pieces;
-  char *room;
-} print_job;
+  piece pieces[PIECES];
+  int64_t count;
+  accel_array *room;
+  int error; // errno, if writing them failed
+} batch;
+
+typedef struct {
+  csv_writer *writer;
+  batch *to_print, *to_write;
+} round_job;
 
 static accel_status put(const csv_writer *writer, const char *bytes, int64_t count) {
   if (fwrite(bytes, 1, (size_t)count, writer->file) == (size_t)count) return ACCEL_OK;
@@ -33,11 +40,8 @@ static int64_t room_for(const csv_writer *writer, int64_t bound) {
 }
 
 // The first piece of a file starts with its head.
-static void print_piece(const void *data, accel_chunk chunk) {
-  const print_job *job = data;
-  const csv_writer *writer = job->writer;
-  piece *self = &job->pieces[chunk.index];
-  char *begin = job->room + self->offset, *end = begin;
+static void print_piece(const csv_writer *writer, piece *self, char *room) {
+  char *begin = room + self->offset, *end = begin;
   if (self->begin == 0)
     end = mempcpy(end, writer->head.begin, (size_t)(writer->head.end - writer->head.begin));
   end = csv_print_rows(writer, self->begin, self->end, end);
@@ -56,27 +60,59 @@ static piece plan_piece(const csv_writer *writer, int64_t begin, int64_t offset)
   return (piece){begin, begin + rows, offset, bound};
 }
 
-static accel_status write_round(csv_writer *writer, accel_array *room) {
-  piece pieces[PIECES];
-  int64_t count = 0, bytes = 0, row = writer->next_row;
+static accel_status plan_batch(const csv_writer *writer, int64_t row, batch *self) {
+  int64_t bytes = 0;
   do {
-    pieces[count] = plan_piece(writer, row, bytes);
-    row = pieces[count].end;
-    bytes += room_for(writer, pieces[count++].bound);
-  } while (count < PIECES && row < writer->rows);
-  if (!room->buffer || room->shape[0] < bytes) {
-    accel_array_release(room);
-    ACCEL_TRY(accel_vector_new(accel_cpu(), ACCEL_U8, bytes + bytes / 4, room));
-  }
-  print_job job = {writer, pieces, accel_array_data(room)};
-  ACCEL_TRY(accel_parallel_for(count, 1, 0, print_piece, &job));
-  for (piece *next = pieces; next < pieces + count; next++) {
-    if (!next->text.begin) return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
-    ACCEL_TRY(put(writer, next->text.begin, next->text.end - next->text.begin));
+    piece *next = &self->pieces[self->count++];
+    *next = plan_piece(writer, row, bytes);
+    row = next->end;
+    bytes += room_for(writer, next->bound);
+  } while (self->count < PIECES && row < writer->rows);
+  if (self->room->buffer && self->room->shape[0] >= bytes) return ACCEL_OK;
+  accel_array_release(self->room);
+  return accel_vector_new(accel_cpu(), ACCEL_U8, bytes + bytes / 4, self->room);
+}
+
+static void write_batch(csv_writer *writer, batch *self) {
+  for (piece *next = self->pieces; next < self->pieces + self->count; next++) {
+    size_t bytes = (size_t)(next->text.end - next->text.begin);
+    if (fwrite(next->text.begin, 1, bytes, writer->file) != bytes) {
+      self->error = errno ? errno : EIO;
+      return;
+    }
     if (writer->gzip) accel_gzip_add(&writer->sum, next->sum);
     writer->next_row = next->end;
   }
-  return ACCEL_OK;
+#ifdef SYNC_FILE_RANGE_WRITE
+  // The disk starts now, so that less is left to wait for when the file is committed.
+  if (self->count == PIECES) sync_file_range(fileno(writer->file), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+static void do_round(const void *data, accel_chunk chunk) {
+  const round_job *job = data;
+  if (chunk.index == 0) write_batch(job->writer, job->to_write);
+  if (chunk.index < job->to_print->count)
+    print_piece(job->writer, &job->to_print->pieces[chunk.index],
+                accel_array_data(job->to_print->room));
+}
+
+static accel_status write_rows(csv_writer *writer) {
+  ACCEL_SCOPED_ARRAY(first_room);
+  ACCEL_SCOPED_ARRAY(second_room);
+  batch batches[2] = {{.room = &first_room}, {.room = &second_room}};
+  for (int64_t round = 0, row = writer->next_row;; round++) {
+    batch *printed = &batches[round % 2], *written = &batches[1 - round % 2];
+    printed->count = 0;
+    if (round == 0 || row < writer->rows) ACCEL_TRY(plan_batch(writer, row, printed));
+    round_job job = {writer, printed, written};
+    ACCEL_TRY(accel_parallel_for(accel_max(printed->count, 1), 1, 0, do_round, &job));
+    if (written->error) return accel_fail(ACCEL_INVALID, "%s", strerror(written->error));
+    if (printed->count == 0) return ACCEL_OK;
+    for (int64_t i = 0; i < printed->count; i++)
+      if (!printed->pieces[i].text.begin) return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+    row = printed->pieces[printed->count - 1].end;
+  }
 }
 
 static int64_t first_bad_date(const accel_array *values) {
@@ -99,9 +135,7 @@ accel_status csv_write(csv_writer *writer) {
   }
   if (writer->gzip && !writer->started) ACCEL_TRY(put(writer, GZIP_HEADER, GZIP_HEADER_BYTES));
   writer->started = true;
-  ACCEL_SCOPED_ARRAY(room);
-  do ACCEL_TRY(write_round(writer, &room));
-  while (writer->next_row < writer->rows);
+  ACCEL_TRY(write_rows(writer));
   char trailer[GZIP_TRAILER_BYTES];
   accel_gzip_trailer(writer->sum, trailer);
   return writer->gzip ? put(writer, trailer, sizeof trailer) : ACCEL_OK;

@@ -33,14 +33,12 @@ static decimal shortest(uint64_t whole, int exponent, bool narrow_below) {
 }
 
 // Splits a value below 10^8 into halves, quarters and digits, all in one word.
-HOT void spell_eight(char *to, uint64_t value) {
-  uint64_t word = value / 10000 | value % 10000 << 32;
+HOT uint64_t eight_digits(uint32_t value) {
+  uint64_t word = value / 10000 | (uint64_t)(value % 10000) << 32;
   uint64_t high = (word * 10486 >> 20) & 0x0000007F0000007F;
   word = high | (word - high * 100) << 16;
   high = (word * 103 >> 10) & 0x000F000F000F000F;
-  word = (high | (word - high * 10) << 8) | EACH_BYTE('0');
-  word = load_word(&word);
-  memcpy(to, &word, sizeof word);
+  return high | (word - high * 10) << 8;
 }
 
 // The digits without leading zeros. `room` holds three times MOST_DIGITS, for copies to overrun.
@@ -48,7 +46,9 @@ HOT text_span spell(char *room, uint64_t value) {
   char *end = room + MOST_DIGITS, *first = end;
   do {
     first -= 8;
-    spell_eight(first, value % 100000000);
+    uint64_t word = value < 10 ? value << 56 : eight_digits((uint32_t)(value % 100000000));
+    word = load_word(&word) | EACH_BYTE('0');
+    memcpy(first, &word, sizeof word);
     value /= 100000000;
   } while (value);
   uint64_t others = (load_word(first) ^ EACH_BYTE('0')) | UINT64_C(1) << 56;
