@@ -22,6 +22,7 @@ for _, name in ipairs(action == "read" and frame.names or {}) do
   local column = frame:col(name)
   local file <close> = assert(io.open(path .. "." .. name, "wb"))
   local is_text = not accel.is_array(column)
-  assert(file:write(is_text and table.concat(column, "\n") or native.read_bytes(column:astype "f64")))
+  local bytes = is_text and table.concat(column, "\n") or native.read_bytes(column:astype "f64")
+  assert(file:write(bytes))
 end
 print(best)

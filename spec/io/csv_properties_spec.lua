@@ -67,9 +67,9 @@ describe("CSV numbers", function()
   end)
 
   it("are not seen in words that only resemble them, wherever those stand", function()
-    for word in
-      (". - -. 1.2.3 1..2 1-2 --1 1e 1e+ e5 007 00 1x 0x10 1_0 1/2 1: 9223372036854775808"):gmatch "%S+"
-    do
+    local words_like_numbers =
+      ". - -. 1.2.3 1..2 1-2 --1 1e 1e+ e5 007 00 1x 0x10 1_0 1/2 1: 9223372036854775808"
+    for word in words_like_numbers:gmatch "%S+" do
       for _, filler in ipairs { "12", "1.25", "0.12345678901234567" } do
         local words = list_of(60, function() return filler end)
         words[random(30, 50)] = word

@@ -44,8 +44,9 @@ describe("write_csv", function()
   -- The digits are those of Python's repr.
   it("writes the shortest digits", function()
     for word in
-      ([[0.1 -0.0 5e-324 2.2250738585072014e-308 1.7976931348623157e308 1e23 1e16 1e-5
-      0.0001 9007199254740992.0 0.30000000000000004 1234567890123456.8 9.5367431640625e-7]]):gmatch "%S+"
+      ([[0.1 -0.0 5e-324 2.2250738585072014e-308 1.7976931348623157e308 1e23 1e16
+      1e-5 0.0001 9007199254740992.0 0.30000000000000004 1234567890123456.8
+      9.5367431640625e-7]]):gmatch "%S+"
     do
       assert.equal(word .. "\n", write({ tonumber(word) }, { header = false }))
     end
@@ -102,8 +103,8 @@ describe("write_csv", function()
     } do
       assert.fails(message, accel.write_csv, path, table.unpack(arguments))
     end
-    local script =
-      [[trap "" XFSZ; ulimit -f 8; exec lua5.4 -l accel -e "accel.write_csv('$1', accel.ones(1e5))"]]
+    local script = [[trap "" XFSZ; ulimit -f 8
+      exec lua5.4 -l accel -e "accel.write_csv('$1', accel.ones(1e5))"]]
     assert.matches(
       "cannot write .*File too large",
       process.run({ "sh", "-c", script, "sh", path }).err

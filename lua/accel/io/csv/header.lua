@@ -126,7 +126,7 @@ function header.guess(rows, top)
   return top == #rows or ((counts or #numbers >= 4) and rises(cells, numbers)), true
 end
 
---- Whether it has gaps, and the next row is all text. With no numbers below, either may be the header.
+--- Whether it has gaps, and the next row is all text. With no numbers, either may be the header.
 ---@param rows accel.CsvRow[]
 ---@param top integer
 ---@return boolean
