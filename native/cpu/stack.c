@@ -91,7 +91,9 @@ accel_status stack_check_type(const accel_array *a) {
 accel_status stack_run(stack_job job, int64_t *failed) {
   ACCEL_TRY(stack_check_type(job.a));
   if (failed) *failed = 0;
-  if (job.a->shape[0] == 0 || job.a->shape[1] + job.a->shape[2] == 0) return ACCEL_OK;
+  // An empty stack can be of any length, so it is walked only if there is something to write.
+  bool has_sides = job.a->shape[0] > 0 && job.a->shape[1] + job.a->shape[2] > 0;
+  if (!has_sides || (accel_array_size(job.a) == 0 && job.other_columns == 0)) return ACCEL_OK;
   _Atomic i64 failure = I64_MAX;
   _Atomic int trouble = 0;
   if (accel_max(accel_max(job.a->shape[1], job.a->shape[2]), job.other_columns) > INT_MAX)

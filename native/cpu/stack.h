@@ -15,7 +15,7 @@ typedef int (*stack_task)(const void *args, i64 index, stack_scratch *scratch);
 
 typedef struct {
   const accel_array *a; // of shape "batch m n"
-  i64 other_columns;    // of a right-hand side, or of a result wider than `a`
+  i64 other_columns;    // of a right-hand side, or the side of a square result
   i64 scratch_elements; // the sum of what the task takes
   stack_task task;
   const void *args;

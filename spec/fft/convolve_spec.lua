@@ -41,6 +41,7 @@ for _, device in ipairs(machine.devices) do
           for _, method in ipairs { "direct", "fft" } do
             local options = { mode = mode, method = method }
             assert.close(expected, run(accel.array(a), v, options), 1e-12)
+            assert.close({ expected }, run(accel.array { a }, v, options), 1e-12)
             local turned = run(accel.array(a) * { re = 0, im = 1 }, v, options)
             assert.close({ expected * 0, expected }, { turned:real(), turned:imag() }, 1e-12)
           end
@@ -56,6 +57,18 @@ for _, device in ipairs(machine.devices) do
       end
       local bytes = accel.full(32, 15, { dtype = "u8" })
       assert.equal(2 * 225 % 256, run(bytes, bytes, { method = "fft" })[2])
+    end)
+
+    it("joins the blocks of a long signal", function()
+      math.randomseed(6)
+      local rows, v = { integers(5000, 99), integers(5000, 99) }, integers(30, 99)
+      local expected = accel.array { by_definition(rows[1], v), by_definition(rows[2], v) }
+      local columns = accel.array(rows, { dtype = "i32" }):t()
+      assert.close(expected, run(rows, v, { method = "fft" }))
+      assert.close(
+        expected:slice({}, { 15, 5014 }),
+        run(columns, v, { method = "fft", axis = 1, mode = "same" }):t()
+      )
     end)
 
     it("keeps NaN and infinity where the definition puts them", function()

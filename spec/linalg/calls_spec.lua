@@ -68,6 +68,18 @@ describe("accel.linalg", function()
     function() assert.equal(-2, linalg.det { { 1, 2 }, { 3, 4 } }) end
   )
 
+  it(
+    "puts no -0 in an inverse",
+    function() assert.equal(math.huge, 1 / linalg.inv(accel.eye(2))[1][2]) end
+  )
+
+  it("returns at once from a vast stack of empty matrices", function()
+    local tall, flat = accel.zeros { 1 << 40, 3, 0 }, accel.zeros { 1 << 40, 0, 3 }
+    assert.same({ 1 << 40, 3, 0 }, linalg.qr(tall).shape)
+    assert.same({ 1 << 40, 0 }, linalg.svdvals(flat).shape)
+    assert.same({ 1 << 40, 0, 0 }, linalg.inv(flat:matmul(tall)).shape)
+  end)
+
   it("logs where it ran, and when the host's LAPACK did the work", function()
     local lines <close> = machine.logged()
     assert.equal("cpu", linalg.inv(square, { device = "test" }).device)

@@ -17,11 +17,10 @@ local matmul = {}
 ---@param b accel.Array
 ---@return accel.Array flat of shape "batch m n"
 local function multiply_flat(a, b)
+  if #a < 2 then return native.ops.matmul(a, b) end
   local offset, _, contiguous = native.layout(a)
   local batch, m, inner = table.unpack(a.shape)
-  if batch < 2 or not contiguous or select(2, native.layout(b))[1] ~= 0 then
-    return native.ops.matmul(a, b)
-  end
+  if not contiguous or select(2, native.layout(b))[1] ~= 0 then return native.ops.matmul(a, b) end
   local tall <close> = native.view(a, offset, { 1, batch * m, inner }, { 0, inner, 1 })
   local only <close> = view.slice(b, { 1, 1 })
   local product <close> = native.ops.matmul(tall, only)

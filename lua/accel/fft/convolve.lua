@@ -10,11 +10,15 @@ local lines = require "accel.fft.lines"
 local native = require "accel.native"
 local options = require "accel.util.options"
 local placement = require "accel.install.placement"
+local scope = require "accel.array.scope"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
 --- The products of a direct sum that take as long as one point and doubling of the transforms.
-local TRANSFORM_COST <const> = 24
+local TRANSFORM_COST <const> = 11
+
+--- A long signal is cut into blocks of at least this many points, and this many times the kernel.
+local LEAST_BLOCK <const>, BLOCK_KERNELS <const> = 1024, 8
 
 --- Integer sums that are sure to stay below these neither wrap nor suffer from an f64 transform's
 --- rounding, which is about 2^-53 log n times the product of the two vectors' norms.
@@ -62,25 +66,54 @@ local function largest_part(x)
   return first_bad > 0 and math.huge or math.max(-lowest, highest)
 end
 
+--- The length of the transforms: enough for the whole window, unless blocks that stay in the cache
+--- would be much shorter.
+---@param length integer of the window
+---@param taps integer
+---@return integer
+local function block_length(length, taps)
+  local whole, block = length + taps - 1, math.max(LEAST_BLOCK, BLOCK_KERNELS * taps)
+  return quick_length(whole < 4 * block and whole or block)
+end
+
+--- The points that the window depends on, as overlapping blocks: "outer blocks size inner".
+---@param x accel.Array
+---@param taps integer
+---@param window accel.Window
+---@param size integer
+---@return accel.Array
+local function cut_into_blocks(x, taps, window, size)
+  local outer, n, inner = table.unpack(x.shape)
+  local step, zeros = size - taps + 1, taps - 1 - window.skipped
+  local blocks = (window.length + step - 1) // step
+  local total = blocks * step + taps - 1
+  local padded <close> = array.full({ outer, total, inner }, 0, x.dtype, x.device)
+  local count = math.min(n, total - zeros)
+  local target <close> = view.stretch(padded, 2, zeros + 1, count)
+  local source <close> = view.stretch(x, 2, 1, count)
+  native.ops.copy(target, source)
+  local strides = { total * inner, step * inner, inner, 1 }
+  return native.view(padded, 0, { outer, blocks, size, inner }, strides)
+end
+
+--- Overlap-save: each block's circular convolution is right after its first `taps - 1` points.
 ---@param x accel.Array of shape "outer n inner", floating
 ---@param weights accel.Array
 ---@param window accel.Window
 ---@return accel.Array
 local function by_transforms(x, weights, window)
-  local n = quick_length(x.shape[2] + #weights - 1)
-  local is_complex = dtypes.part[x.dtype]
+  local held <close> = scope.new()
+  local taps, is_complex = #weights, dtypes.part[x.dtype]
+  local size = block_length(window.length, taps)
   local forward = is_complex and lines.fft or lines.rfft
-  local column <close> = view.reshape(weights, { 1, #weights, 1 })
-  local response <close> = forward(column, 2, n, "n")
-  local spectrum <close> = forward(x, 2, n, "one")
-  elementwise.binary("multiply", spectrum, response, spectrum)
-  local full <close> = (is_complex and lines.ifft or lines.irfft)(spectrum, 2, n, "one")
-  local wanted <close> = view.slice(
-    full,
-    {},
-    { window.skipped + 1, window.skipped + window.length }
-  )
-  return array.copy(wanted)
+  local response = held:keep(forward(held:keep(view.insert_axis(weights, 2)), 1, size, "n"))
+  local spectra =
+    held:keep(forward(held:keep(cut_into_blocks(x, taps, window, size)), 3, size, "one"))
+  elementwise.binary("multiply", spectra, response, spectra)
+  local circular = held:keep((is_complex and lines.ifft or lines.irfft)(spectra, 3, size, "one"))
+  local right = held:keep(view.stretch(circular, 3, taps, size - taps + 1))
+  local joined = held:keep(axes.around(right, 2, 3))
+  return array.ready(held:keep(view.stretch(joined, 2, 1, window.length)))
 end
 
 --- Nil if transforms would spread a NaN or an infinity, overflow, or get an integer wrong.
@@ -132,21 +165,26 @@ return function(a_values, v_values, given)
   if v.ndim ~= 1 then failure.raise("v must be a vector, got shape %s", text.shape(v.shape)) end
   local n, taps, dtype = a.shape[axis], #v, dtypes.common(a.dtype, v.dtype)
   if n == 0 or taps == 0 then failure.raise("%s is empty", n == 0 and "a" or "v") end
+  local signal, kernel = a, v
+  if a.ndim == 1 and taps > n then -- the shorter is the cheaper kernel
+    signal, kernel, n, taps = v, a, taps, n
+  end
   local window = window_for(wanted.mode, n, taps)
   local direct_cost = 1.0 * window.length * math.min(n, taps)
-  local transform_cost = TRANSFORM_COST * (n + taps) * math.log(n + taps, 2)
+  local doublings = math.log(math.min(n + taps, BLOCK_KERNELS * taps + LEAST_BLOCK), 2)
+  local transform_cost = TRANSFORM_COST * (window.length + 2 * taps + LEAST_BLOCK) * doublings
   local transforms = wanted.method == "fft"
     or wanted.method == "auto" and transform_cost < direct_cost
   return placement.run({
     name = "fft.convolve",
     shape = a.shape,
     dtype = dtype,
-    work = 2 * (a.size // n) * (transforms and transform_cost or direct_cost),
+    work = 2 * (signal.size // n) * (transforms and transform_cost or direct_cost),
     device = wanted.device,
     home = arguments.home(a, v),
   }, function(device, send_home)
-    local ready <close> = array.ready(a, dtype, device)
-    local weights <close> = array.ready(v, dtype, device)
+    local ready <close> = array.ready(signal, dtype, device)
+    local weights <close> = array.ready(kernel, dtype, device)
     local x <close> = axes.around(ready, axis)
     local y = transforms and x.size > 0 and by_transforms_if_safe(x, weights, window)
       or native.ops.convolve(x, weights, window.skipped, window.length)

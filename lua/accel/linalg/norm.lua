@@ -6,6 +6,7 @@ local factors = require "accel.linalg.factors"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local lengths = require "accel.linalg.lengths"
+local native = require "accel.native"
 local none = require "accel.util.none"
 local options = require "accel.util.options"
 local read_axis = require("accel.array.axes").read
@@ -95,7 +96,10 @@ local function measure(x, axes, ord)
     for _ = 1, axes do
       length = length * table.remove(shape)
     end
-    local rows <close> = array.reshape(x, { x.size // length, length })
+    -- The order of the elements does not matter, so a transposed view is read as it lies.
+    local _, strides = native.layout(x)
+    local stored <close> = strides[#strides - 1] == 1 and stacks.transpose(x)
+    local rows <close> = array.reshape(stored or x, { x.size // length, length })
     return lengths.norms(rows, 2)
   end
   local lone <close> = x.ndim == axes and view.insert_axis(x, 1)

@@ -79,10 +79,9 @@ end
 ---@param leading integer[]? the axes to broadcast to first
 ---@return accel.Array
 function stacks.flatten(a, leading)
+  if a.ndim == 2 and not (leading and leading[1]) then return view.insert_axis(a, 1) end
   local rows, columns = stacks.sides(a)
-  local spread <close> = leading
-    and leading[1]
-    and view.broadcast(a, stacks.shape(leading, rows, columns))
+  local spread <close> = leading and view.broadcast(a, stacks.shape(leading, rows, columns))
   local offset, strides = native.layout(spread or a)
   local step, count = merge_axes((spread or a).shape, strides, #strides - 2)
   if not step then return array.reshape(spread or a, { count, rows, columns }) end

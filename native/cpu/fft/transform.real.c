@@ -7,8 +7,9 @@
 #define REAL_TYPE (REAL_BITS == 32 ? ACCEL_F32 : ACCEL_F64)
 #define COMPLEX_TYPE (REAL_BITS == 32 ? ACCEL_C64 : ACCEL_C128)
 
-// Lines across an inner axis are moved several at a time, to use whole cache lines.
-enum { MOST_LINES = 16, BLOCK_POINTS = 1 << 18, CACHE_LINE = 64 };
+// Lines across an inner axis are moved several at a time, to use whole cache lines. Contiguous ones
+// go together only while they fit the first cache.
+enum { MOST_LINES = 16, BLOCK_POINTS = 1 << 18, RUN_POINTS = 1 << 10, CACHE_LINE = 64 };
 
 typedef struct {
   const accel_array *array;
@@ -24,12 +25,17 @@ typedef struct {
   fourier_plan *plan;
 } transform_job;
 
+// Lines are taken in blocks along the inner axis, or along the outer one if there is no other.
+static i64 lines_across(const accel_array *array) {
+  return array->shape[array->shape[2] == 1 ? 0 : 2];
+}
+
 // Lines from `first` on, as the rows of a matrix.
 static host_matrix lines_of(transform_side side, i64 outer, i64 first, i64 count) {
-  i64 length = side.array->shape[1], inner = side.array->shape[2];
+  i64 length = side.array->shape[1], inner = side.array->shape[2], step = inner == 1 ? length : 1;
   u8 *data = accel_array_data(side.array);
-  data += (outer * length * inner + first) * element_size(side.type);
-  return (host_matrix){side.type, data, count, length, 1, inner};
+  data += (outer * length * inner + first * step) * element_size(side.type);
+  return (host_matrix){side.type, data, count, length, step, inner};
 }
 
 // An odd number of cache lines, so that neighbouring lines do not compete for the same sets.
@@ -43,8 +49,9 @@ static host_matrix scratch_lines(transform_side side, u8 *scratch, i64 count) {
 }
 
 static bool is_usable(host_matrix lines, i64 length) {
+  uintptr_t step = lines.rows == 1 ? 0 : (uintptr_t)(lines.row_step * element_size(lines.type));
   return lines.column_step == 1 && lines.columns >= length &&
-         (uintptr_t)lines.data % FOURIER_ALIGNMENT == 0;
+         ((uintptr_t)lines.data | step) % FOURIER_ALIGNMENT == 0;
 }
 
 static host_matrix gather(const transform_job *job, host_matrix given, u8 *scratch) {
@@ -67,7 +74,7 @@ static void mirror(host_matrix spectra, i64 n) {
 }
 
 static void transform_block(const transform_job *job, i64 outer, i64 first, u8 *scratch) {
-  i64 count = accel_min(job->lines, job->in.array->shape[2] - first);
+  i64 count = accel_min(job->lines, lines_across(job->in.array) - first);
   host_matrix input = gather(job, lines_of(job->in, outer, first, count), scratch);
   host_matrix wanted = lines_of(job->out, outer, first, count), output = wanted;
   if (!is_usable(wanted, job->out.length))
@@ -97,9 +104,10 @@ static accel_status transform(transform_job job) {
   ACCEL_TRY(fourier_take_plan(job.kind, REAL_BITS == 64, job.n, &job.plan));
   double n = (double)job.n;
   job.scale = (real)(1 / (double[]){1, sqrt(n), n}[job.divisor]);
-  job.lines = accel_min(inner, accel_clamp(BLOCK_POINTS / job.n, 1, MOST_LINES));
-  job.blocks_across = accel_divide_up(inner, job.lines);
-  i64 blocks = outer * job.blocks_across;
+  i64 across = lines_across(job.in.array), points = inner == 1 ? RUN_POINTS : BLOCK_POINTS;
+  job.lines = accel_min(across, accel_clamp(points / job.n, 1, MOST_LINES));
+  job.blocks_across = accel_divide_up(across, job.lines);
+  i64 blocks = outer * inner / across * job.blocks_across;
   bool shared = accel_threads_would_pay(10 * n * log2(n + 1) * (double)(outer * inner));
   accel_status status = accel_parallel_for(
       blocks, shared ? rows_per_chunk(4 * job.lines * job.n) : blocks,

@@ -13,7 +13,7 @@ enum { LOOP_DEPTH = 64, NARROW_COLUMNS = 8 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type
 #define DEFINE_BY_CELLS(name, type, ADD)                                                           \
-  static inline void name(host_matrix product, host_matrix a, host_matrix b) {                     \
+  ALWAYS_INLINE void name(host_matrix product, host_matrix a, host_matrix b) {                     \
     const type *x = (type *)a.data, *y = (type *)b.data;                                           \
     for (i64 i = 0; i < a.rows; i++)                                                               \
       for (i64 j = 0; j < b.columns; j++) {                                                        \
@@ -51,14 +51,14 @@ DEFINE_BY_ROWS(u8_by_rows, u8, ADD_PRODUCT)
 DEFINE_BY_ROWS(bool_by_rows, u8, ADD_EITHER)
 // NOLINTEND(bugprone-macro-parentheses)
 
-static inline void multiply_by_loops(host_matrix product, host_matrix a, host_matrix b) {
+ALWAYS_INLINE void multiply_by_loops(host_matrix product, host_matrix a, host_matrix b) {
   bool wide = b.columns > NARROW_COLUMNS && b.column_step == 1;
   switch (a.type) {
   case ACCEL_F32: f32_by_cells(product, a, b); break;
   case ACCEL_F64: f64_by_cells(product, a, b); break;
-  case ACCEL_I32: (wide ? i32_by_rows : i32_by_cells)(product, a, b); break;
-  case ACCEL_I64: (wide ? i64_by_rows : i64_by_cells)(product, a, b); break;
-  case ACCEL_U8: (wide ? u8_by_rows : u8_by_cells)(product, a, b); break;
-  default: (wide ? bool_by_rows : bool_by_cells)(product, a, b);
+  case ACCEL_I32: wide ? i32_by_rows(product, a, b) : i32_by_cells(product, a, b); break;
+  case ACCEL_I64: wide ? i64_by_rows(product, a, b) : i64_by_cells(product, a, b); break;
+  case ACCEL_U8: wide ? u8_by_rows(product, a, b) : u8_by_cells(product, a, b); break;
+  default: wide ? bool_by_rows(product, a, b) : bool_by_cells(product, a, b);
   }
 }

@@ -48,8 +48,9 @@ static void multiply_blocks(const void *data, accel_chunk chunk) {
   const matmul_job *job = data;
   i64 across = job->blocks_across, per_layer = job->blocks_down * across;
   for (i64 block = chunk.begin; block < chunk.end; block++)
-    if (per_layer == 1)
-      multiply_block(job, block, 0, 0);
+    if (per_layer == 1 && job->pieces == 1 && job->by_loops)
+      multiply_by_loops(matrix_at(job->product, block), matrix_at(job->a, block),
+                        matrix_at(job->b, block));
     else
       multiply_block(job, block / per_layer, block % per_layer / across * job->rows,
                      block % across * job->columns);

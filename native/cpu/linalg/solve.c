@@ -25,12 +25,22 @@ CPU_OP(solve) {
   return stack_run((stack_job){args->a, args->k, scratch, solve_one, args}, args->failed);
 }
 
+// GETRI negates zeros, which would then print as -0.
+static void unsign_zeros(host_matrix a) {
+  i64 count = a.rows * a.columns * (element_is_complex(a.type) ? 2 : 1);
+  if (element_part(a.type) == ACCEL_F32)
+    for (i64 i = 0; i < count; i++) ((float *)a.data)[i] += 0;
+  else
+    for (i64 i = 0; i < count; i++) ((double *)a.data)[i] += 0;
+}
+
 static int invert_one(const void *data, i64 index, stack_scratch *scratch) {
   const accel_matrix_inverse_args *args = data;
   host_matrix lu = scratch_copy(scratch, matrix_at(args->a, index));
   int *swaps = scratch_vector(scratch, args->n);
   int info = lapack_lu(lu, swaps);
   if (info == 0) info = lapack_lu_invert(lu, swaps, scratch->spaces);
+  unsign_zeros(lu);
   matrix_copy(matrix_at(args->inverse, index), lu);
   return info;
 }

@@ -56,7 +56,8 @@ CPU_OP(svd) {
   if (k != accel_min(m, n) || !(is_thin || (across == m && down == n)))
     return accel_fail(ACCEL_INVALID, "svd: k, u_columns and vh_rows do not fit a");
   i64 scratch = m * n + m * across + down * n + k;
-  return stack_run((stack_job){args->a, across, scratch, svd_one, args}, args->failed);
+  return stack_run((stack_job){args->a, accel_max(across, down), scratch, svd_one, args},
+                   args->failed);
 }
 
 static int least_squares_one(const void *data, i64 index, stack_scratch *scratch) {
