@@ -8,7 +8,9 @@
 #include <omp.h>
 
 // Operations are counted as rows * columns * the lesser of the two, plus a call's overhead.
-enum { CALL_OPERATIONS = 2000, CHUNK_OPERATIONS = 1 << 20, THREADED_OPERATIONS = 20 << 20 };
+// LAPACK's threads meet at every panel, which on a busy machine costs a middling matrix more than
+// it gains.
+enum { CALL_OPERATIONS = 2000, CHUNK_OPERATIONS = 1 << 20, THREADED_OPERATIONS = 1 << 28 };
 
 enum { ALIGNMENT = 64, MOST_PIECES = 8 };
 

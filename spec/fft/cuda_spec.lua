@@ -19,7 +19,9 @@ describe("transforms on the CUDA doubles", function()
   check("reuse their plans, and keep only the latest", function()
     local result = cuda.run(
       [[
-      local function transform(n) return accel.fft.fft({ 1, 2 }, { n = n, device = "cuda" })[1].re end
+      local function transform(n)
+        return accel.fft.fft({ 1, 2 }, { n = n, device = "cuda" })[1].re
+      end
       for n = 3, 60 do assert(transform(n) + transform(2) == 6) end
       transform(3)]],
       { DOUBLE_RUNS_KERNELS = 1, ACCEL_LOG_LEVEL = "debug" }

@@ -33,7 +33,7 @@ static void copy_elements(ARRAY(u8, target), ARRAY(const u8, source), i64 target
 
 static void zero_elements(ARRAY(u8, target), i64 type, i64 count) {
   SEEK(target);
-  memset(target, 0, (size_t)(count * element_size((int)type)));
+  FOR_EACH(i, count) store_zero(target, (int)type, i);
 }
 
 // Parameter i as an integer, a struct, or with the next as an array.

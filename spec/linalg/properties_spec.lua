@@ -94,38 +94,35 @@ for _, device in ipairs(machine.devices) do
         end)
       end
 
-      it(
-        "refuses NaN and infinity where LAPACK would iterate, and passes them on elsewhere",
-        function()
-          for _, bad in ipairs { 0 / 0, 1 / 0 } do
-            local a = steady:copy()
-            a[50][7] = bad
-            for _, name in ipairs {
-              "cholesky",
-              "eigh",
-              "eigvalsh",
-              "svd",
-              "svdvals",
-              "pinv",
-              "matrix_rank",
-            } do
-              assert.fails(name .. ": a has NaN or infinity", run, name, {}, a)
-            end
-            assert.fails("lstsq: a has NaN or infinity", run, "lstsq", {}, a, eye)
-            assert.is_false(select(2, run("qr", {}, a)):isfinite():all())
-            assert.is_false(run("solve", {}, steady, a):isfinite():all())
-            assert.is_false(run("lstsq", {}, steady, a):isfinite():all())
-            assert.is_false(select(2, run("slogdet", {}, a)) < math.huge)
+      it("refuses NaN and infinity where LAPACK iterates, and else passes them on", function()
+        for _, bad in ipairs { 0 / 0, 1 / 0 } do
+          local a = steady:copy()
+          a[50][7] = bad
+          for _, name in ipairs {
+            "cholesky",
+            "eigh",
+            "eigvalsh",
+            "svd",
+            "svdvals",
+            "pinv",
+            "matrix_rank",
+          } do
+            assert.fails(name .. ": a has NaN or infinity", run, name, {}, a)
           end
+          assert.fails("lstsq: a has NaN or infinity", run, "lstsq", {}, a, eye)
+          assert.is_false(select(2, run("qr", {}, a)):isfinite():all())
+          assert.is_false(run("solve", {}, steady, a):isfinite():all())
+          assert.is_false(run("lstsq", {}, steady, a):isfinite():all())
+          assert.is_false(select(2, run("slogdet", {}, a)) < math.huge)
         end
-      )
+      end)
     end)
   end
 end
 
 describe("accel.linalg at the ends of the range", function()
   for _, device in ipairs(machine.devices) do
-    local function new(values, dtype) return accel.array(values, { dtype = dtype, device = device }) end
+    local function new(values, T) return accel.array(values, { dtype = T, device = device }) end
 
     it("neither overflows nor underflows in norms and determinants on " .. device, function()
       for dtype, scale in pairs { f32 = 2 ^ 100, f64 = 2 ^ 1000 } do
@@ -145,7 +142,8 @@ describe("accel.linalg at the ends of the range", function()
   it("ends, and prints nothing, whatever the values", function()
     local result = process.succeed [[
       math.randomseed(5)
-      local odd, calls = { 0, 1, -1, 1.7e308, -1.7e308, 5e-324, 1e-300, 3e38, 1e-44, 0 / 0, 1 / 0 }, 0
+      local odd = { 0, 1, -1, 1.7e308, -1.7e308, 5e-324, 1e-300, 3e38, 1e-44, 0 / 0, 1 / 0 }
+      local calls = 0
       for trial = 1, 400 do
         local n, rows = ({ 2, 3, 5, 30 })[trial // 4 % 4 + 1], {}
         local dtype = ({ "f32", "f64", "c64", "c128" })[trial % 4 + 1]

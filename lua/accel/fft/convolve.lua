@@ -37,7 +37,7 @@ local function window_for(mode, n, taps)
   return { skipped = short - 1, length = long - short + 1 }
 end
 
---- The least even length from `least` on with no prime factor above 5, at which transforms are quick.
+--- The first even length from `least` with no prime factor above 5, where transforms are quick.
 ---@param least integer
 ---@return integer
 local function quick_length(least)

@@ -54,7 +54,10 @@ function frequencies.rfftfreq(n, given) return bin_frequencies(n, given, true) e
 ---@param axis integer
 local function copy_rolled(target, source, shifts, axis)
   local length, shift = source.shape[axis], shifts[axis]
-  if not length then return native.ops.copy(target, source) end
+  if not length then
+    native.ops.copy(target, source)
+    return
+  end
   for _, move in ipairs { { 0, shift, length - shift }, { length - shift, 0, shift } } do
     local from, to, count = table.unpack(move)
     if count > 0 then

@@ -14,7 +14,7 @@ local transforms = {}
 
 ---@alias accel.FftNorm "backward"|"ortho"|"forward"
 ---@alias accel.FftOptions { n: integer?, axis: integer?, norm: accel.FftNorm?, device: string? }
----@alias accel.Fft2Options { s: integer[]?, axes: integer[]?, norm: accel.FftNorm?, device: string? }
+---@alias accel.Fft2Options { s: integer[]?, axes: integer[]?, norm: string?, device: string? }
 ---@alias accel.FftKind "fft"|"ifft"|"rfft"|"irfft"
 ---@alias accel.FftStep { kind: accel.FftKind, axis: integer, n: integer }
 
@@ -42,6 +42,7 @@ local function step_for(kind, x, axis, n)
   axis = axes.read(axis, x.ndim)
   local length = x.shape[axis]
   if not math.type(n) then n = kind == "irfft" and 2 * (length - 1) or length end
+  n = n == -1 and length or math.tointeger(n)
   if n < 1 then
     failure.raise("axis %d of a has %s, too few to transform", axis, text.count(length, "point"))
   end
@@ -107,8 +108,13 @@ function transforms.along_one_axis(kind)
   end
 end
 
+local length_or_all = is.such_that(
+  "an integer >= 1, or -1",
+  function(value) return value == -1 or is.integer(1).accept(value) ~= nil end
+)
+
 local plane_options = options.merge(shared_options, {
-  s = { is.any_of(is.list_of(is.integer(1)), is.none), default = none },
+  s = { is.any_of(is.list_of(length_or_all), is.none), default = none },
   axes = { is.list_of(is.integer()), default = { -2, -1 } },
 })
 

@@ -80,8 +80,10 @@ end
 local function send_all_home(send_home, ...)
   local results = table.pack(...)
   for i, result in ipairs(results) do
-    local original <close> = native.is_array(result) and result
-    if original then results[i] = send_home(result) end
+    if native.is_array(result) then
+      results[i] = send_home(result)
+      native.release(result)
+    end
   end
   return table.unpack(results, 1, results.n)
 end

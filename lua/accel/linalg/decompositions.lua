@@ -33,8 +33,10 @@ decompositions.cholesky = define(
 
 local qr_options = { mode = { is.one_of { "reduced", "complete", "r" }, default = "reduced" } }
 
+---@alias accel.QrOptions { mode: ("reduced"|"complete"|"r")?, device: string? }
+
 --- Gives q and r, or r alone in mode "r".
----@type fun(a: accel.ArrayLike, options: { mode: string?, device: string? }?): accel.Array, accel.Array
+---@type fun(a: accel.ArrayLike, options: accel.QrOptions?): accel.Array, accel.Array
 decompositions.qr = define(
   { name = "qr", cost = 4, options = qr_options },
   function(a, wanted) return select(wanted.mode == "r" and 2 or 1, factors.qr(a, wanted.mode)) end

@@ -25,7 +25,7 @@ local norm_options = calls.schema {
   keepdims = { is.boolean },
 }
 
---- Each matrix norm but "fro" is a vector norm, of singular values or of sums along rows or columns.
+--- Each matrix norm but "fro" is a vector norm, of singular values or of row or column sums.
 local matrix_norms = {
   nuc = { of = "values", p = 1 },
   [2] = { of = "values", p = INFINITY },
@@ -115,7 +115,11 @@ local function measure(x, axes, ord)
   return lengths.norms(sums, norm.p)
 end
 
----@alias accel.NormOptions { ord: any, axis: (integer|integer[])?, keepdims: boolean?, device: string? }
+---@class accel.NormOptions
+---@field ord (number|"fro"|"nuc")?
+---@field axis (integer|integer[])?
+---@field keepdims boolean?
+---@field device string?
 
 ---@param values accel.ArrayLike
 ---@param given accel.NormOptions?

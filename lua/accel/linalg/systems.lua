@@ -64,7 +64,7 @@ local triangular_options = calls.schema {
 
 ---@param a accel.ArrayLike
 ---@param b accel.ArrayLike
----@param given { lower: boolean?, trans: (string|integer)?, unit_diagonal: boolean?, device: string? }?
+---@param given { lower: boolean?, trans: any, unit_diagonal: boolean?, device: string? }?
 ---@return accel.Array
 function systems.solve_triangular(a, b, given)
   local wanted = options.read(triangular_options, given)

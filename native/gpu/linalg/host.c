@@ -20,8 +20,8 @@ static accel_status call_with_copies(accel_op_id id, const accel_value *given,
   ACCEL_TRY(accel_call_run(&call));
   for (int i = 0; i < op->parameter_count; i++)
     if (call.outputs[i])
-      ACCEL_TRY(accel_array_write(given[i].array, 0, accel_array_size(&copies[i]),
-                                  accel_array_data(&copies[i])));
+      ACCEL_TRY(accel_array_write(given[i].array, 0, accel_array_size(call.outputs[i]),
+                                  accel_array_data(call.outputs[i])));
   return ACCEL_OK;
 }
 

@@ -5,9 +5,16 @@
 #include <inttypes.h>
 #include <limits.h>
 
-// A sum is cut into pieces of this many terms, when there are fewer cells than threads to fill a
-// card.
-enum { PIECE_TERMS = 32, LONG_SUM = 1024, FEW_CELLS = 64, TINY_SIDE = 8 };
+enum {
+  // A long sum is cut into pieces when a matrix has too few cells to fill a card.
+  LONG_SUM = 1024,
+  PIECE_TERMS = 32,
+  FEW_CELLS = 64,
+  FEW_INTEGER_CELLS = 1 << 14,
+  // A long stack of small matrices is one launch, where a BLAS may take one for each.
+  LONG_STACK = 64,
+  SMALL_SIDE = 32,
+};
 
 static gpu_kernel kernel(const char *name) {
   return (gpu_kernel){"linalg/matmul", name, ACCEL_U8};
@@ -101,10 +108,13 @@ GPU_OP(matmul) {
   int64_t cells = accel_array_size(args->product);
   if (cells == 0 || args->inner == 0) return gpu_zero(gpu, args->product);
   bool is_integer = !element_is_real(element_part(args->a->dtype));
-  if (args->inner >= LONG_SUM && args->m * args->n <= FEW_CELLS)
+  bool has_few_cells = args->m * args->n <= FEW_CELLS;
+  if (args->inner >= LONG_SUM && (has_few_cells || (is_integer && cells <= FEW_INTEGER_CELLS)))
     return multiply_in_pieces(gpu, args);
-  if (accel_min(args->m, args->n) > TINY_SIDE && is_integer) return multiply_integers(gpu, args);
-  if (is_integer || args->m * args->n <= FEW_CELLS)
+  if (is_integer && accel_min(args->m, args->n) > PRODUCT_TILE / 2)
+    return multiply_integers(gpu, args);
+  bool is_small = accel_max(accel_max(args->m, args->n), args->inner) <= SMALL_SIDE;
+  if (is_integer || has_few_cells || (is_small && args->batch >= LONG_STACK))
     return multiply_cells(gpu, args, 1, args->product);
   return multiply_by_blas(gpu, args);
 }

@@ -51,7 +51,8 @@ local function factorisation(cases, judge)
     verify = function(args, ...)
       local last = select(-1, ...)
       if math.type(last) then assert.equal(args.fails or 0, last) end
-      local function close(expected, actual) assert.close(expected, actual, TOLERANCE[args.a.dtype]) end
+      local tolerance = TOLERANCE[args.a.dtype]
+      local function close(expected, actual) assert.close(expected, actual, tolerance) end
       for index = 1, args.fails and 0 or args.a.shape[1] do
         judge(args, index, close, ...)
       end
@@ -120,6 +121,8 @@ return {
         { 2, 70, 9, 1 },
         { 2, 1, 9, 70 },
         { 2, 4, 9000, 2 },
+        { 1, 9, 1030, 9 },
+        { 64, 9, 2, 9 },
       }
       for _, size in ipairs(sizes) do
         add(case(table.unpack(size)))
@@ -282,10 +285,12 @@ return {
     each_shape(function(tiny, batch, m, n)
       local k = math.min(m, n)
       for _, form in ipairs { { k, k }, { m, n }, { 0, 0 } } do
-        add { a = stack(batch, m, n, T), k = k, u_columns = form[1], vh_rows = form[2], tiny = tiny }
+        local a = stack(batch, m, n, T)
+        add { a = a, k = k, u_columns = form[1], vh_rows = form[2], tiny = tiny }
       end
     end)
-    add { a = spoilt(stack(2, 2, 3, T), 1, 0 / 0, 6), k = 2, u_columns = 2, vh_rows = 2, fails = -1 }
+    local a = spoilt(stack(2, 2, 3, T), 1, 0 / 0, 6)
+    add { a = a, k = 2, u_columns = 2, vh_rows = 2, fails = -1 }
   end, function(args, index, close, us, all_values, vhs)
     local a, u, vh = of(args.a, index), of(us, index), of(vhs, index)
     local values, squares = ordered(all_values, index, -1), {}
