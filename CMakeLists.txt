@@ -8,6 +8,7 @@ option(ACCEL_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(ACCEL_TEST_HELPERS "Build what the specs need beside the library" OFF)
 set(ACCEL_LUA_DIR share/lua/5.4 CACHE STRING "Where Lua files are installed")
 set(ACCEL_MODULE_DIR lib/lua/5.4 CACHE STRING "Where Lua's C modules are installed")
+set(ACCEL_INCLUDE_DIR include CACHE STRING "Where the header for host programs is installed")
 set(ACCEL_BIN_DIR bin CACHE STRING "Where the command is installed")
 
 if(NOT CMAKE_BUILD_TYPE)

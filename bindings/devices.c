@@ -1,7 +1,13 @@
 // Devices, the CPU's settings, and the faults that tests inject.
 #include "bindings.h"
 
+#include "accel.h"
+#include "core/cache.h"
 #include "core/host.h"
+#include "core/transfer.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 accel_device *check_device(lua_State *L, int index) {
   accel_device *device;
@@ -27,7 +33,7 @@ static void set_boolean(lua_State *L, const char *key, bool value) {
 
 static int device(lua_State *L) {
   const accel_device *found = check_device(L, 1);
-  lua_createtable(L, 0, 10);
+  lua_createtable(L, 0, 16);
   set_string(L, "name", found->name);
   set_string(L, "kind", found->kind);
   set_string(L, "description", found->description);
@@ -35,6 +41,12 @@ static int device(lua_State *L) {
   set_boolean(L, "has_f64", found->has_f64);
   set_boolean(L, "is_accelerator", found->is_accelerator);
   set_integer(L, "live_bytes", found->live_bytes);
+  set_boolean(L, "can_manage", found->can_manage && !found->allocator.allocate);
+  set_string(L, "loss", found->lost ? found->loss : NULL);
+  set_integer(L, "limit", found->limit > 0 ? found->limit : found->memory);
+  set_integer(L, "pooled_bytes", found->pooled_bytes);
+  set_integer(L, "managed_bytes", found->managed_bytes);
+  set_integer(L, "managed_allocations", found->managed_allocations);
   set_integer(L, "live_buffers", found->live_buffers);
   set_integer(L, "allocations", found->faults[ACCEL_FAULT_ALLOCATION].seen);
   set_integer(L, "launches", found->faults[ACCEL_FAULT_LAUNCH].seen);
@@ -43,12 +55,59 @@ static int device(lua_State *L) {
 
 static int synchronize(lua_State *L) {
   accel_device *found = check_device(L, 1);
-  GUARDED(L, found->backend->synchronize(found));
+  GUARDED(L, found->lost ? accel_device_check(found)
+                         : accel_device_outcome(found, found->backend->synchronize(found)));
+  return 0;
+}
+
+static int set_memory_limit(lua_State *L) {
+  accel_device *found = check_device(L, 1);
+  found->limit = luaL_checkinteger(L, 2);
+  if (found->backend->trim) found->backend->trim(found);
+  return 0;
+}
+
+static int set_allocator(lua_State *L) {
+  accel_device *found = check_device(L, 1);
+  luaL_checktype(L, 2, LUA_TLIGHTUSERDATA);
+  const accel_allocator *given = lua_touserdata(L, 2);
+  if (!given || !given->allocate || !given->release)
+    raise_invalid(L, "the allocator must have both of its functions");
+  if (strcmp(found->kind, "cuda") != 0) raise_invalid(L, "only a CUDA device takes an allocator");
+  lua_gc(L, LUA_GCCOLLECT);
+  if (found->live_buffers > 0) raise_invalid(L, "%s already holds arrays", found->name);
+  found->backend->trim(found);
+  found->allocator = (accel_host_allocator){given->allocate, given->release, given->data};
+  return 0;
+}
+
+static int bytes_moved(lua_State *L) {
+  lua_pushinteger(L, accel_bytes_moved());
+  return 1;
+}
+
+static int read_cache(lua_State *L) {
+  enum { LONGEST = 1 << 16 };
+  const char *key = luaL_checkstring(L, 1);
+  char *copy = lua_newuserdatauv(L, LONGEST, 0); // made first, so that no error leaks the contents
+  size_t length;
+  char *contents = accel_cache_read(key, &length);
+  bool found = contents && length <= LONGEST;
+  if (found) memcpy(copy, contents, length);
+  free(contents);
+  if (found) lua_pushlstring(L, copy, length);
+  return found;
+}
+
+static int write_cache(lua_State *L) {
+  size_t length;
+  const char *contents = luaL_checklstring(L, 2, &length);
+  accel_cache_write(luaL_checkstring(L, 1), contents, length);
   return 0;
 }
 
 static int set_fault(lua_State *L) {
-  static const char *const kinds[] = {"allocation", "launch", NULL};
+  static const char *const kinds[] = {"allocation", "launch", "loss", NULL};
   accel_device_set_fault(check_device(L, 1), (accel_fault_kind)luaL_checkoption(L, 2, NULL, kinds),
                          luaL_optinteger(L, 3, 0), luaL_optinteger(L, 4, 0));
   return 0;
@@ -71,6 +130,7 @@ static int cpu_settings(lua_State *L) {
   lua_createtable(L, 0, 4);
   set_integer(L, "threads", accel_get_threads());
   set_string(L, "isa", accel_get_isa());
+  set_string(L, "blas", accel_blas_description());
   set_string(L, "blas_advice", accel_blas_advice());
   lua_newtable(L);
   for (int i = 0; accel_runnable_isa(i); i++) {
@@ -82,8 +142,17 @@ static int cpu_settings(lua_State *L) {
 }
 
 static const luaL_Reg functions[] = {
-    {"device", device},   {"synchronize", synchronize},   {"set_fault", set_fault},
-    {"set_isa", set_isa}, {"cpu_settings", cpu_settings}, {"set_threads", set_threads},
+    {"device", device},
+    {"synchronize", synchronize},
+    {"set_fault", set_fault},
+    {"set_isa", set_isa},
+    {"cpu_settings", cpu_settings},
+    {"set_threads", set_threads},
+    {"set_memory_limit", set_memory_limit},
+    {"set_allocator", set_allocator},
+    {"bytes_moved", bytes_moved},
+    {"read_cache", read_cache},
+    {"write_cache", write_cache},
     {NULL, NULL},
 };
 

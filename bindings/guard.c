@@ -1,11 +1,13 @@
 // What surrounds a native call: garbage collection, Ctrl-C and the launch trace.
 #include "bindings.h"
+#include "lines.h"
 
 #include "core/integers.h"
 #include "core/interrupt.h"
 #include "core/trace.h"
 
 #define TRACE_SINK "accel.trace"
+#define MANAGED_MEMORY "accel.managed"
 
 enum { LEAST_GARBAGE = 16 << 20 };
 
@@ -36,6 +38,11 @@ void begin_call(lua_State *L, call_guard *guard) {
   guard->hook = lua_gethook(guard->main);
   lua_pop(L, 1);
   accel_set_interrupt((accel_interrupt){hook_was_set, guard});
+  if (!guard->retried) return;
+  // Managed memory is slow, so it is tried only when collecting garbage has not been enough.
+  lua_getfield(L, LUA_REGISTRYINDEX, MANAGED_MEMORY);
+  accel_allow_managed(lua_toboolean(L, -1));
+  lua_pop(L, 1);
 }
 
 // The sink may run accel itself, so the pending error message is put back afterwards.
@@ -55,6 +62,7 @@ static void pass_on_trace(lua_State *L) {
 
 bool end_call(lua_State *L, call_guard *guard, accel_status status) {
   accel_set_interrupt((accel_interrupt){0});
+  accel_allow_managed(false);
   pass_on_trace(L);
   if (status == ACCEL_OK) return false;
   if (status != ACCEL_OUT_OF_MEMORY || guard->retried) raise_failure(L, status);
@@ -70,8 +78,16 @@ static int set_trace(lua_State *L) {
   return 0;
 }
 
-static const luaL_Reg functions[] = {{"set_trace", set_trace}, {NULL, NULL}};
+static int allow_managed(lua_State *L) {
+  lua_settop(L, 1);
+  lua_setfield(L, LUA_REGISTRYINDEX, MANAGED_MEMORY);
+  return 0;
+}
+
+static const luaL_Reg functions[] = {
+    {"set_trace", set_trace}, {"allow_managed", allow_managed}, {NULL, NULL}};
 
 void open_guard(lua_State *L) {
+  open_lines(L);
   luaL_setfuncs(L, functions, 0);
 }

@@ -33,6 +33,7 @@ build = {
     LUA_INCLUDE_DIR = "$(LUA_INCDIR)",
     ACCEL_LUA_DIR = "$(LUADIR)",
     ACCEL_MODULE_DIR = "$(LIBDIR)",
+    ACCEL_INCLUDE_DIR = "$(PREFIX)/include",
     ACCEL_BIN_DIR = "",
   },
   install = { bin = { accel = "bin/accel" } },

@@ -30,15 +30,17 @@ function devices.of_kind(kind)
   end
 end
 
---- The first real card that can work in `dtype`. OpenCL is not started if CUDA has one.
----@param dtype accel.Dtype
----@return string?
-function devices.first_accelerator(dtype)
+--- The real cards. OpenCL is not started if CUDA has one.
+---@return accel.DeviceDetails[]
+function devices.accelerators()
+  local cards = {}
   for _, kind in ipairs(devices.GPU_KINDS) do
     for _, device in ipairs((devices.of_kind(kind))) do
-      if device.is_accelerator and (device.has_f64 or dtype ~= "f64") then return device.name end
+      if device.is_accelerator then cards[#cards + 1] = device end
     end
+    if #cards > 0 then break end
   end
+  return cards
 end
 
 ---@return accel.Device[]
@@ -52,6 +54,35 @@ function devices.list()
   end
   return list
 end
+
+--- In bytes. `used` is what arrays hold, of which `managed` is not the device's own.
+---@param device string
+---@return { used: integer, pooled: integer, managed: integer, limit: integer }
+function devices.memory(device)
+  local found = native.device(options.check("device", is.device, device))
+  return {
+    used = found.live_bytes,
+    pooled = found.pooled_bytes,
+    managed = found.managed_bytes,
+    limit = found.limit,
+  }
+end
+
+local byte_count = is.any_of(is.number { at_least = 1 }, is.none)
+
+---@param device string
+---@param bytes number|accel.None
+function devices.set_memory_limit(device, bytes)
+  options.check("device", is.device, device)
+  bytes = options.check("bytes", byte_count, bytes)
+  native.set_memory_limit(
+    device,
+    type(bytes) == "number" and math.floor(math.min(bytes, 2 ^ 62)) or 0
+  )
+end
+
+--- Called by bindings/accel.h.
+devices.set_allocator = failure.public("accel_set_allocator", native.set_allocator)
 
 ---@param threads integer
 function devices.set_threads(threads)

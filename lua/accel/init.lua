@@ -19,6 +19,8 @@ local accel = {
   is_array = native.is_array,
 
   devices = public("accel.devices", devices.list),
+  memory = public("accel.memory", devices.memory),
+  set_memory_limit = public("accel.set_memory_limit", devices.set_memory_limit),
   get_threads = devices.get_threads,
   set_threads = public("accel.set_threads", devices.set_threads),
 
@@ -43,6 +45,17 @@ end)
 ---@return function
 local function deferred(name, module, field)
   return public("accel." .. name, function(...) return require(module)[field](...) end)
+end
+
+--- Not made public in the usual way, whose pcall would cut short the traceback of an error in `fn`.
+---@param fn function
+---@param ... any
+---@return accel.Report report, any ...
+function accel.profile(fn, ...)
+  if type(fn) ~= "function" then
+    error("accel.profile: fn must be a function, got " .. type(fn), 2)
+  end
+  return require("accel.install.profiler").run(fn, ...)
 end
 
 accel.frame = deferred("frame", "accel.frame", "new")

@@ -180,13 +180,14 @@ static accel_status dispatch(const checker *state, accel_array *packed) {
   }
   if (state->typed && element_part(ready.type) == ACCEL_F64 && !state->device->has_f64)
     return accel_fail(ACCEL_UNSUPPORTED, "%s has no f64 arithmetic; use f32", state->device->name);
-  return state->device->backend->run(state->device, &ready);
+  return accel_device_outcome(state->device, state->device->backend->run(state->device, &ready));
 }
 
 accel_status accel_call_run(accel_call *call) {
   checker state = {.op = &accel_ops[call->op], .call = call};
   if (check_arguments(&state) != ACCEL_OK)
     return accel_fail(ACCEL_INVALID, "%s: %s", state.op->name, accel_last_error());
+  ACCEL_TRY(accel_device_check(state.device));
   accel_array packed[ACCEL_MAX_PARAMETERS];
   for (int i = 0; i < ACCEL_MAX_PARAMETERS; i++) packed[i].buffer = NULL;
   accel_status status = dispatch(&state, packed);

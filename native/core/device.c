@@ -1,5 +1,6 @@
 #include "core/device.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,12 +37,50 @@ void accel_device_set_fault(accel_device *device, accel_fault_kind kind, int64_t
   fault->seen = 0;
   fault->first = first;
   fault->last = last;
+  if (kind == ACCEL_FAULT_LOSS) device->lost = false;
+}
+
+static void lose(accel_device *device, const char *reason) {
+  snprintf(device->loss, sizeof device->loss, "%.199s", reason);
+  device->lost = true;
+}
+
+accel_status accel_device_check(const accel_device *device) {
+  if (!device->lost) return ACCEL_OK;
+  return accel_fail(ACCEL_DEVICE_FAILED, "%s was lost: %s", device->name, device->loss);
+}
+
+accel_status accel_device_outcome(accel_device *device, accel_status status) {
+  if (status != ACCEL_DEVICE_FAILED || device->lost) return status;
+  char reason[1024];
+  snprintf(reason, sizeof reason, "%s", accel_last_error());
+  if (device->backend->synchronize(device) != ACCEL_DEVICE_FAILED)
+    return accel_fail(status, "%s", reason);
+  lose(device, reason);
+  return accel_device_check(device);
+}
+
+static _Thread_local bool managed_allowed;
+
+void accel_allow_managed(bool allowed) {
+  managed_allowed = allowed;
+}
+
+bool accel_may_manage(const accel_device *device) {
+  return managed_allowed && device->can_manage && !device->allocator.allocate;
+}
+
+static bool is_due(accel_fault *fault) {
+  int64_t number = ++fault->seen;
+  return number >= fault->first && number <= fault->last;
 }
 
 accel_status accel_device_fault_point(accel_device *device, accel_fault_kind kind) {
-  accel_fault *fault = &device->faults[kind];
-  int64_t number = ++fault->seen;
-  if (number < fault->first || number > fault->last) return ACCEL_OK;
+  if (kind == ACCEL_FAULT_LAUNCH && is_due(&device->faults[ACCEL_FAULT_LOSS])) {
+    lose(device, "it stopped answering");
+    return accel_device_check(device);
+  }
+  if (!is_due(&device->faults[kind])) return ACCEL_OK;
   if (kind == ACCEL_FAULT_LAUNCH)
     return accel_fail(ACCEL_DEVICE_FAILED, "a launch failed on %s", device->name);
   return accel_fail(ACCEL_OUT_OF_MEMORY,

@@ -13,5 +13,8 @@ const char *accel_runnable_isa(int index);
 const char *accel_get_isa(void);
 accel_status accel_set_isa(const char *name);
 
+// OpenBLAS's version and options, with the core that it takes this CPU for.
+const char *accel_blas_description(void);
+
 // What the user should change about their BLAS, or NULL.
 const char *accel_blas_advice(void);

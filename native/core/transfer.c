@@ -2,12 +2,23 @@
 
 #include "core/call.h"
 
+static _Thread_local int64_t bytes_moved;
+
+int64_t accel_bytes_moved(void) {
+  return bytes_moved;
+}
+
 accel_status accel_array_read(const accel_array *array, int64_t first, int64_t count, void *host) {
   if (count == 0) return ACCEL_OK;
   accel_device *device = accel_array_device(array);
   int64_t size = element_size(array->dtype);
-  return device->backend->download(device, array->buffer->memory, (array->offset + first) * size,
-                                   host, count * size);
+  if (device->lost)
+    return accel_fail(ACCEL_DEVICE_FAILED, "the array lived only on %s, which was lost: %s",
+                      device->name, device->loss);
+  if (device != accel_cpu()) bytes_moved += count * size;
+  return accel_device_outcome(device, device->backend->download(device, array->buffer->memory,
+                                                                (array->offset + first) * size,
+                                                                host, count * size));
 }
 
 accel_status accel_array_write(const accel_array *array, int64_t first, int64_t count,
@@ -15,9 +26,12 @@ accel_status accel_array_write(const accel_array *array, int64_t first, int64_t 
   if (count == 0) return ACCEL_OK;
   accel_device *device = accel_array_device(array);
   int64_t size = element_size(array->dtype);
+  ACCEL_TRY(accel_device_check(device));
+  if (device != accel_cpu()) bytes_moved += count * size;
   array->buffer->version++;
-  return device->backend->upload(device, array->buffer->memory, (array->offset + first) * size,
-                                 host, count * size);
+  return accel_device_outcome(device, device->backend->upload(device, array->buffer->memory,
+                                                              (array->offset + first) * size, host,
+                                                              count * size));
 }
 
 // One step: a copy within a device, or of contiguous elements to or from the host.

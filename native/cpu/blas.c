@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <strings.h>
 
+const char *accel_blas_description(void) {
+  return openblas_get_config();
+}
+
 const char *accel_blas_advice(void) {
 #ifdef __x86_64__
   // Before 0.3.25, OpenBLAS takes Intel chips newer than itself for a Pentium 4.

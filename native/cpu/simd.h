@@ -1,4 +1,4 @@
-// Vectors of `real`, as wide as the instruction set allows. No other file holds intrinsics.
+// Vectors of `real`, as wide as the instruction set allows. No other kernel holds intrinsics.
 #pragma once
 
 #include "cpu/kernel.h"

@@ -10,7 +10,7 @@ local FIT = [[
   local function fit(options)
     return accel.learn.KMeans({ n_clusters = 1 }):fit(X or { { 1 }, { 3 } }, nil, options)
   end
-  accel.install { device = "cuda" }
+  accel.install { device = "cuda", disable_uvm = true }
   print(fit().inertia_, select(2, pcall(fit, { device = "cuda" })))]]
 
 local function falls_back(reason, variables, setup)

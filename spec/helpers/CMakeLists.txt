@@ -2,7 +2,8 @@ add_library(spec_host MODULE host.c)
 set_target_properties(spec_host PROPERTIES PREFIX ""
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
 target_include_directories(spec_host SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
-target_link_libraries(spec_host PRIVATE Threads::Threads)
+target_include_directories(spec_host PRIVATE ${PROJECT_SOURCE_DIR}/bindings)
+target_link_libraries(spec_host PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # A stand-in for one of NVIDIA's libraries, under its name.
 function(add_double library major)

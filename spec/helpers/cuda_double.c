@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool double_holds(const void *address, size_t bytes);        // for the libraries' doubles
+bool double_holds(const void *address, size_t bytes); // for the libraries' doubles
+void *double_allocate(size_t bytes);                  // for a host's allocator
+void double_release(void *memory);
 bool double_run_kernel(const char *name, void **parameters); // kernels_double.c
 
 enum { MAX_BLOCKS = 4096, MAX_COPIES = 4096 };
@@ -39,9 +41,10 @@ static struct CUstream_st only_stream;
 static struct {
   char *start;
   size_t bytes;
+  enum { PLAIN, MANAGED, HOSTS } kind;
 } blocks[MAX_BLOCKS];
 static size_t used;
-static bool initialised;
+static bool initialised, lost;
 
 static long setting(const char *name, long otherwise) {
   const char *value = getenv(name);
@@ -54,7 +57,9 @@ static size_t capacity(void) {
 
 #define REQUIRE(condition, error)                                                                  \
   if (!(condition)) return (error)
-#define IN_CONTEXT REQUIRE(primary.pushed > 0, CUDA_ERROR_INVALID_CONTEXT)
+#define IN_CONTEXT                                                                                 \
+  REQUIRE(primary.pushed > 0 && !lost,                                                             \
+          lost ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_ERROR_INVALID_CONTEXT)
 
 static void catch_up(long copies) {
   for (; only_stream.done < copies; only_stream.done++) {
@@ -138,6 +143,8 @@ CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
   ON_DEVICE;
+  *value = !setting("DOUBLE_WSL", 0);
+  if (attribute == CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) return CUDA_SUCCESS;
   int architecture = (int)setting("DOUBLE_ARCHITECTURE", 90);
   bool major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
   REQUIRE(major || attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
@@ -171,7 +178,7 @@ CUresult cuCtxPushCurrent(CUcontext context) {
 }
 
 CUresult cuCtxPopCurrent(CUcontext *context) {
-  IN_CONTEXT;
+  REQUIRE(primary.pushed > 0, CUDA_ERROR_INVALID_CONTEXT);
   primary.pushed--;
   *context = &primary;
   return CUDA_SUCCESS;
@@ -218,26 +225,56 @@ CUresult cuEventSynchronize(CUevent event) {
   return CUDA_SUCCESS;
 }
 
+static void *new_block(size_t bytes, int kind) {
+  int slot = 0;
+  while (slot < MAX_BLOCKS && blocks[slot].start) slot++;
+  if (slot == MAX_BLOCKS || (kind != MANAGED && used + bytes > capacity())) return NULL;
+  blocks[slot].start = calloc(bytes, 1);
+  if (setting("DOUBLE_RUNS_KERNELS", 0)) memset(blocks[slot].start, 0xff, bytes); // NaN, or -1
+  blocks[slot].bytes = bytes;
+  blocks[slot].kind = kind;
+  used += kind == MANAGED ? 0 : bytes;
+  return blocks[slot].start;
+}
+
+// Aborts if the block is still in use, or goes back to the wrong allocator.
+static void free_block(CUdeviceptr address, bool by_host) {
+  int slot = 0;
+  while (slot < MAX_BLOCKS && (CUdeviceptr)blocks[slot].start != address) slot++;
+  if (slot == MAX_BLOCKS || (!lost && only_stream.done < only_stream.asked) ||
+      by_host != (blocks[slot].kind == HOSTS))
+    abort();
+  used -= blocks[slot].kind == MANAGED ? 0 : blocks[slot].bytes;
+  free(blocks[slot].start);
+  blocks[slot].start = NULL;
+}
+
+void *double_allocate(size_t bytes) {
+  return new_block(bytes, HOSTS);
+}
+
+void double_release(void *memory) {
+  free_block((CUdeviceptr)memory, true);
+}
+
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   IN_CONTEXT;
   REQUIRE(bytes > 0, CUDA_ERROR_INVALID_VALUE);
-  int slot = 0;
-  while (slot < MAX_BLOCKS && blocks[slot].start) slot++;
-  REQUIRE(slot < MAX_BLOCKS && used + bytes <= capacity(), CUDA_ERROR_OUT_OF_MEMORY);
-  blocks[slot].start = calloc(bytes, 1);
-  if (setting("DOUBLE_RUNS_KERNELS", 0)) memset(blocks[slot].start, 0xff, bytes); // NaN, or -1
-  used += blocks[slot].bytes = bytes;
-  *address = (CUdeviceptr)blocks[slot].start;
-  return CUDA_SUCCESS;
+  *address = (CUdeviceptr)new_block(bytes, PLAIN);
+  return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned flags) {
+  IN_CONTEXT;
+  if (setting("DOUBLE_WSL", 0)) abort();
+  REQUIRE(bytes > 0 && flags == CU_MEM_ATTACH_GLOBAL, CUDA_ERROR_INVALID_VALUE);
+  *address = (CUdeviceptr)new_block(bytes, MANAGED);
+  return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
-  int slot = 0;
-  while (slot < MAX_BLOCKS && (CUdeviceptr)blocks[slot].start != address) slot++;
-  if (primary.pushed == 0 || slot == MAX_BLOCKS || only_stream.done < only_stream.asked) abort();
-  used -= blocks[slot].bytes;
-  free(blocks[slot].start);
-  blocks[slot].start = NULL;
+  if (primary.pushed == 0) abort();
+  free_block(address, false);
   return CUDA_SUCCESS;
 }
 
@@ -301,5 +338,6 @@ CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_
     REQUIRE(double_run_kernel((char *)function + strlen(".text."), parameters),
             CUDA_ERROR_NOT_SUPPORTED);
   }
+  lost = setting("DOUBLE_LOST_AT_LAUNCH", 0); // as on a card, only later calls hear of it
   return setting("DOUBLE_FAILED_LAUNCHES", 0) ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS;
 }

@@ -1,7 +1,8 @@
-// What a host program might do to accel, which Lua alone cannot: fork, and press Ctrl-C.
-#include <lauxlib.h>
-#include <lua.h>
+// What a host program might do to accel, which Lua alone cannot: fork, press Ctrl-C, and supply a
+// card's memory.
+#include "accel.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -41,8 +42,39 @@ static int interrupt_after(lua_State *L) {
   return 0;
 }
 
-static const luaL_Reg functions[] = {
-    {"in_child", in_child}, {"interrupt_after", interrupt_after}, {NULL, NULL}};
+static void *from_double(const char *name) {
+  return dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
+}
+
+static void *allocate(void *held, size_t bytes) {
+  void *memory = ((void *(*)(size_t))from_double("double_allocate"))(bytes);
+  *(size_t *)held += memory ? bytes : 0;
+  return memory;
+}
+
+static void release(void *held, void *memory, size_t bytes) {
+  ((void (*)(void *))from_double("double_release"))(memory);
+  *(size_t *)held -= bytes;
+}
+
+static size_t bytes_held;
+
+// Gives the double's memory to a device, and returns the error if that is refused.
+static int supply_memory(lua_State *L) {
+  accel_allocator allocator = {allocate, release, &bytes_held};
+  return accel_set_allocator(L, luaL_checkstring(L, 1), &allocator) != LUA_OK;
+}
+
+static int supplied_bytes(lua_State *L) {
+  lua_pushinteger(L, (lua_Integer)bytes_held);
+  return 1;
+}
+
+static const luaL_Reg functions[] = {{"supply_memory", supply_memory},
+                                     {"supplied_bytes", supplied_bytes},
+                                     {"in_child", in_child},
+                                     {"interrupt_after", interrupt_after},
+                                     {NULL, NULL}};
 
 __attribute__((visibility("default"))) int luaopen_spec_host(lua_State *L);
 

@@ -64,6 +64,8 @@ function machine.settings()
       for _, device in ipairs { "cpu", "test", table.unpack(machine.gpus) } do
         native.set_fault(device, "allocation")
         native.set_fault(device, "launch")
+        native.set_fault(device, "loss")
+        native.set_memory_limit(device, 0)
       end
     end,
   })

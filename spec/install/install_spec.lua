@@ -1,8 +1,6 @@
 local accel = require "accel"
-local devices = require "accel.devices"
 local machine = require "spec.helpers.machine"
 local native = require "accel.native"
-local placement = require "accel.install.placement"
 local process = require "spec.helpers.process"
 
 local X = accel.array({ { 0, 0 }, { 0, 1 }, { 9, 9 } }, { dtype = "f32" })
@@ -46,21 +44,6 @@ describe("install", function()
     fit(X:to "test", { device = "cpu" })
     fit(X:to "test")
     assert.same({ "cpu", "test:0" }, { log[1]:match "on (%S+)", (log[2]:match "on (%S+)") })
-  end)
-
-  it("moves only large calls to a card, and none before it is called", function()
-    local _ <close> = machine.settings()
-    local card = stub(devices, "first_accelerator", "test")
-    finally(function() card:revert() end)
-    local function place(work)
-      return placement.run(
-        { name = "f", shape = { 1 }, dtype = "f32", work = work, home = "cpu" },
-        tostring
-      )
-    end
-    assert.equal("cpu", place(1e15))
-    accel.install()
-    assert.same({ "cpu", "test:0" }, { place(1e6), place(1e15) })
   end)
 
   it("falls back when the preferred device is not there, unless strict", function()

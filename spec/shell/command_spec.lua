@@ -108,3 +108,34 @@ describe("the examples", function()
     assert.equal(1, process.accel({ "examples/cluster_csv.lua" }).status)
   end)
 end)
+
+describe("accel --doctor #slow", function()
+  local cuda = require "spec.helpers.cuda"
+  local with_double = cuda.available and it or pending
+
+  local function doctor(variables)
+    local cache <close> = process.folder()
+    variables.XDG_CACHE_HOME, variables.OCL_ICD_VENDORS = cache.path, cache.path
+    local result = process.accel({ "--doctor" }, cuda.variables(variables))
+    assert.same({ 0, "" }, { result.status, result.err })
+    return result.out
+  end
+
+  it("reports the CPU and BLAS, and for a missing device why and what to install", function()
+    local report = doctor { ACCEL_ISA = "baseline", DOUBLE_CARDS = 0 }
+    assert.matches(
+      "kernels +baseline, on %d+ thread.*BLAS +OpenBLAS .*f64 +[%d.]+ [MG]FLOP/s",
+      report
+    )
+    assert.matches("\nno cuda device: [^\n]+\n  it needs +an NVIDIA card", report)
+    assert.matches("\nno opencl device: [^\n]+\n  it needs +your card's OpenCL driver", report)
+  end)
+
+  with_double("tries each card", function()
+    assert.matches(
+      "cuda:0: Test double, 4.29 GB\n  f32 +[%d.]+ .FLOP/s.*as on WSL2",
+      doctor { DOUBLE_WSL = 1 }
+    )
+    assert.matches("f32 +FAILED: cuLaunchKernel failed", doctor { DOUBLE_FAILED_LAUNCHES = 1 })
+  end)
+end)

@@ -1,4 +1,5 @@
 --- install() and uninstall().
+local costs = require "accel.install.costs"
 local environment = require "accel.environment"
 local is = require "accel.util.constraints"
 local log = require "accel.install.log"
@@ -42,6 +43,7 @@ function install.install(given)
   end
   placement.policy = policy
   log.configure(policy.log_level, policy.log)
+  native.allow_managed(not policy.disable_uvm)
   if not first then return end
   patches.apply()
   local advice = native.cpu_settings().blas_advice
@@ -51,6 +53,8 @@ end
 function install.uninstall()
   patches.remove()
   placement.policy = nil
+  native.allow_managed(false)
+  costs.forget()
   log.configure(environment.log_level)
 end
 

@@ -1,6 +1,6 @@
 --- Decides where a call runs, runs it there, falls back if it may, and logs the outcome.
 local array = require "accel.array"
-local devices = require "accel.devices"
+local costs = require "accel.install.costs"
 local failure = require "accel.util.failure"
 local log = require "accel.install.log"
 local native = require "accel.native"
@@ -8,18 +8,31 @@ local text = require "accel.util.text"
 
 local placement = {}
 
---- About half a second on a few cores, which pays for starting a driver.
-local GPU_WORTHY_WORK <const> = 5e10
-
 --- Set while install() is in force.
 ---@type { device: string?, strict: boolean? }?
 placement.policy = nil
+
+--- What a profiler is told of each call that ends.
+---@class accel.Outcome
+---@field name string
+---@field device string
+---@field seconds number
+---@field bytes integer moved to and from cards
+---@field fallback string? why it did not run where it was meant to
+
+--- The profilers that are listening.
+---@type table<fun(outcome: accel.Outcome), true>
+placement.observers = {}
 
 ---@class accel.Call
 ---@field name string
 ---@field shape integer[] of the main input
 ---@field dtype accel.Dtype
 ---@field work number floating-point operations, roughly
+---@field bytes number? that would cross to a card and back; by default twice the main input
+---@field unsent (fun(device: string): number)? bytes that would cross only once, as a model's state
+---@field only_on string? the one kind of card that can do the work
+---@field ran_on string? set by work that hands itself to another device
 ---@field device string? the caller's `device` option
 ---@field home string the device that holds the input
 ---@field started number? if the call began before `run`
@@ -29,9 +42,7 @@ placement.policy = nil
 local function choose(call)
   local policy = placement.policy
   if call.device or call.home ~= "cpu" or not policy then return call.device or call.home end
-  return policy.device
-    or call.work >= GPU_WORTHY_WORK and devices.first_accelerator(call.dtype)
-    or "cpu"
+  return policy.device or costs.choose(call)
 end
 
 ---@param call accel.Call
@@ -49,18 +60,39 @@ local function log_run(call, device)
   )
 end
 
+--- Whether anyone wants to know of calls. If not, one that stays where its data is needs no placing.
+---@return boolean
+function placement.is_watched()
+  return placement.policy ~= nil or log.enabled.info or next(placement.observers) ~= nil
+end
+
+---@param outcome accel.Outcome
+function placement.announce(outcome)
+  for observer in pairs(placement.observers) do
+    observer(outcome)
+  end
+end
+
 --- Waits for the device, so that a late failure surfaces while fallback can still act.
+---@param call accel.Call
 ---@param device string
 ---@param work function
----@param send_home accel.SendHome
 ---@return table results
 ---@return string name
-local function attempt(device, work, send_home)
-  if device == "cpu" then return table.pack(work(device, send_home)), device end
-  local name = native.device(device).name
-  local results = table.pack(work(name, send_home))
-  native.synchronize(name)
-  return results, name
+local function attempt(call, device, work)
+  local before = device ~= "cpu" and native.device(device)
+  local name, start = before and before.name or device, native.now()
+  local results = table.pack(work(name, function(result) return array.to(result, call.home) end))
+  if before then native.synchronize(name) end
+  if placement.policy then costs.observe(call, name, native.now() - start) end
+  if
+    before
+    and before.can_manage
+    and native.device(name).managed_allocations > before.managed_allocations
+  then
+    log.warn("%s used managed memory, since %s is full", call.name, name)
+  end
+  return results, call.ran_on or name
 end
 
 --- Whether a call with this `device` option may move to the CPU after this error.
@@ -105,24 +137,33 @@ end
 ---@return any ...
 function placement.run(call, work)
   call.started = call.started or native.now()
-  local device = choose(call)
-  local ok, results, name = pcall(
-    attempt,
-    device,
-    work,
-    function(result) return array.to(result, call.home) end
-  )
-  if ok then
-    if log.enabled.info then log_run(call, name) end
-    return table.unpack(results, 1, results.n)
+  local device, reason = choose(call), nil
+  local moved_before = next(placement.observers) and native.bytes_moved()
+  local ok, results, name = pcall(attempt, call, device, work)
+  if not ok then
+    local problem = results
+    if not failure.is_device_trouble(problem) then error(problem, 0) end
+    -- Frees what the attempt left on the device. Other failures, as of a missing card, leave nothing.
+    if problem.kind ~= "unsupported" then collectgarbage() end
+    if device == "cpu" or not placement.may_fall_back(problem, call.device) then error(problem) end
+    costs.note_failure(call, device)
+    placement.log_fallback(call.name, problem)
+    results, name, reason =
+      table.pack(work("cpu", send_home_if_possible(call))), "cpu", problem.message
+  elseif log.enabled.info then
+    log_run(call, name)
   end
-  local problem = results
-  if not failure.is_device_trouble(problem) then error(problem, 0) end
-  -- Frees what the attempt left on the device. Other failures, as of a missing card, leave nothing.
-  if problem.kind ~= "unsupported" then collectgarbage() end
-  if device == "cpu" or not placement.may_fall_back(problem, call.device) then error(problem) end
-  placement.log_fallback(call.name, problem)
-  return work("cpu", send_home_if_possible(call))
+  if moved_before then
+    local seconds, bytes = native.now() - call.started, native.bytes_moved() - moved_before
+    placement.announce {
+      name = call.name,
+      device = name,
+      seconds = seconds,
+      bytes = bytes,
+      fallback = reason,
+    }
+  end
+  return table.unpack(results, 1, results.n)
 end
 
 return placement

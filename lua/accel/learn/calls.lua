@@ -93,6 +93,8 @@ function calls.fit(definition, model, data, given)
     end
     for _, field in ipairs(definition.resident) do
       if found[field] then residence.remember(delivered[field], found[field]) end
+      -- A copy on the host lets the model outlive its device.
+      if found[field] and placement.policy then residence.on(delivered[field], "cpu") end
     end
     return delivered, concern
   end)
@@ -161,6 +163,13 @@ function calls.method(definition, name, model, data, given)
     shape = { #subject, model.n_features_in_ },
     dtype = model._dtype,
     work = definition.work_per_row(model) * #subject,
+    unsent = function(device)
+      local bytes = 0
+      for _, field in ipairs(definition.resident) do
+        bytes = bytes + (model[field] and residence.unsent(model[field], device) or 0)
+      end
+      return bytes
+    end,
     device = asked,
     home = home,
     started = started,

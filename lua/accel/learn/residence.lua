@@ -1,5 +1,6 @@
 --- Remembers the copies that a model's arrays have on other devices, so that they cross only once.
 local array = require "accel.array"
+local dtypes = require "accel.array.dtypes"
 local native = require "accel.native"
 local view = require "accel.array.view"
 
@@ -18,18 +19,32 @@ function residence.remember(original, copy)
   copies[original][copy.device] = { version = version, copy = view.alias(copy) }
 end
 
+---@param original accel.Array
+---@param device string
+---@return accel.Array?
+local function present(original, device)
+  if original.device == device then return original end
+  local _, version = native.storage(original)
+  local known = copies[original] and copies[original][device]
+  return known and known.version == version and known.copy or nil
+end
+
 --- The array on `device`, not to be closed or written to.
 ---@param original accel.Array
 ---@param device string
 ---@return accel.Array
 function residence.on(original, device)
-  if original.device == device then return original end
-  local _, version = native.storage(original)
-  local known = copies[original] and copies[original][device]
-  if known and known.version == version then return known.copy end
-  local copy = array.to(original, device)
-  residence.remember(original, copy)
+  local copy = present(original, device) or array.to(present(original, "cpu") or original, device)
+  if copy ~= present(original, device) then residence.remember(original, copy) end
   return copy
+end
+
+--- The bytes that `residence.on` would have to send.
+---@param original accel.Array
+---@param device string
+---@return integer
+function residence.unsent(original, device)
+  return present(original, device) and 0 or original.size * dtypes.size[original.dtype]
 end
 
 return residence

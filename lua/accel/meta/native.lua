@@ -4,10 +4,25 @@
 ---@class accel.DeviceDetails: accel.Device
 ---@field has_f64 boolean
 ---@field is_accelerator boolean false for the CPU, also when it poses as an OpenCL device
+---@field can_manage boolean
+---@field loss string? why it is lost
+---@field limit integer
+---@field pooled_bytes integer
+---@field managed_bytes integer
+---@field managed_allocations integer ever
 ---@field live_bytes integer
 ---@field live_buffers integer
 ---@field allocations integer since the last set_fault
 ---@field launches integer since the last set_fault
+
+---@alias accel.Fault "allocation"|"launch"|"loss"
+
+---@class accel.CpuSettings
+---@field threads integer
+---@field isa string
+---@field isas string[]
+---@field blas string
+---@field blas_advice string?
 
 ---@class accel.Native
 ---@field version string
@@ -33,10 +48,19 @@
 ---@field to_table fun(a: accel.Array): table
 ---@field device fun(name: string): accel.DeviceDetails
 ---@field synchronize fun(device: string)
----@field set_fault fun(device: string, kind: "allocation"|"launch", first: integer?, last: integer?)
+---@field set_fault fun(device: string, kind: accel.Fault, first: integer?, last: integer?)
 ---@field set_threads fun(threads: integer)
 ---@field set_isa fun(name: string)
----@field cpu_settings fun(): { threads: integer, isa: string, isas: string[], blas_advice: string? }
+---@field cpu_settings fun(): accel.CpuSettings
+---@field set_memory_limit fun(device: string, bytes: integer) 0 for none
+---@field set_allocator fun(device: string, allocator: lightuserdata)
+---@field allow_managed fun(allowed: boolean)
+---@field bytes_moved fun(): integer
+---@field read_cache fun(key: string): string?
+---@field write_cache fun(key: string, contents: string)
+---@field watch_lines fun(source: string, lines: integer)
+---@field watched_line fun(): integer 0 before the first
+---@field stop_watching fun(): number[], integer[] each line's seconds and visits
 local native = {}
 
 return native

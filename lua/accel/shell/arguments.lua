@@ -9,10 +9,13 @@ Runs Lua 5.4 code under accel.install(). The script "-" is standard input.
   -l MODULE       require MODULE into the global of that name, or with NAME=MODULE into NAME
   -v              log where each call runs
   -vv             also log each allocation, transfer and launch on a GPU
+  --profile       afterwards, print the calls and time of each function on each device
+  --line-profile  afterwards, print each line's time and how much of it accel did
   --device D      prefer device D (cpu, cuda, opencl:1, ...) at any size, with fallback
   --strict        raise an error instead of falling back
   --disable-uvm   never use CUDA's managed memory
   --devices       list the devices
+  --doctor        check the CPU, BLAS and every device, and say what is missing
   --version       print the version
   -h, --help      print this text
 ]=]
@@ -20,7 +23,9 @@ Runs Lua 5.4 code under accel.install(). The script "-" is standard input.
 ---@class accel.CommandLine
 ---@field install accel.InstallOptions
 ---@field steps { flag: string, value: string }[] the -e and -l options, in order
----@field query string? "devices", "version" or "help"
+---@field query string? "devices", "doctor", "version" or "help"
+---@field profile boolean?
+---@field line_profile boolean?
 ---@field script integer? its position among the arguments
 
 local switches = {
@@ -29,8 +34,14 @@ local switches = {
   ["--strict"] = { "strict", true },
   ["--disable-uvm"] = { "disable_uvm", true },
 }
-local queries =
-  { ["--devices"] = "devices", ["--version"] = "version", ["--help"] = "help", ["-h"] = "help" }
+local queries = {
+  ["--devices"] = "devices",
+  ["--doctor"] = "doctor",
+  ["--version"] = "version",
+  ["--help"] = "help",
+  ["-h"] = "help",
+}
+local profiles = { ["--profile"] = "profile", ["--line-profile"] = "line_profile" }
 
 --- Splits an option that takes a value. The value is nil unless it is attached.
 ---@param word string
@@ -60,6 +71,8 @@ function arguments.parse(words)
       line.steps[#line.steps + 1] = { flag = flag, value = value }
     elseif switches[word] then
       line.install[switches[word][1]] = switches[word][2]
+    elseif profiles[word] then
+      line[profiles[word]] = true
     elseif queries[word] then
       line.query = queries[word]
     else

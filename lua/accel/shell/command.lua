@@ -4,6 +4,7 @@ local arguments = require "accel.shell.arguments"
 local devices = require "accel.devices"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
+local profiling = require "accel.shell.profiling"
 local text = require "accel.util.text"
 
 local command = {}
@@ -13,6 +14,8 @@ local queries = {}
 function queries.help() io.write(arguments.USAGE) end
 
 function queries.version() print(("accel %s (%s)"):format(accel.version, _VERSION)) end
+
+function queries.doctor() io.write(require("accel.shell.doctor").report()) end
 
 function queries.devices()
   local cpu = native.cpu_settings()
@@ -55,19 +58,25 @@ local function run(chunk, problem, ...)
 end
 
 ---@param step { flag: string, value: string }
+---@param reports accel.Reports
 ---@return boolean
-local function run_step(step)
-  if step.flag == "-e" then return run(load(step.value, "=(command line)", "t")) end
+local function run_step(step, reports)
+  if step.flag == "-e" then
+    local chunk, problem = load(step.value, "=(command line)", "t")
+    reports:watch(chunk, step.value)
+    return run(chunk, problem)
+  end
   local global, module = step.value:match "^([^=]+)=(.*)$"
   return run(function() rawset(_G, global or step.value, (require(module or step.value))) end)
 end
 
 ---@param words string[]
 ---@param position integer
+---@param reports accel.Reports
 ---@return boolean
-local function run_script(words, position)
-  local path = words[position]
-  local chunk, problem = loadfile(path ~= "-" and path or nil)
+local function run_script(words, position, reports)
+  local path = words[position] ~= "-" and words[position] or nil
+  local chunk, problem = reports:load(path)
   return run(chunk, problem, table.unpack(words, position + 1))
 end
 
@@ -102,10 +111,11 @@ function command.main(words)
   end
   accel.install(line.install)
   expose_arguments(words, line.script or 0)
+  local reports <close> = profiling.start(line)
   for _, step in ipairs(line.steps) do
-    if not run_step(step) then return 1 end
+    if not run_step(step, reports) then return 1 end
   end
-  return (not line.script or run_script(words, line.script)) and 0 or 1
+  return (not line.script or run_script(words, line.script, reports)) and 0 or 1
 end
 
 return command

@@ -37,6 +37,51 @@ function text.shape(shape) return table.concat(shape, "x") end
 ---@return string
 function text.count(count, noun) return count .. " " .. noun .. (count == 1 and "" or "s") end
 
+--- Rows of cells as aligned lines. `sides` has an "l" or "r" for each column.
+---@param rows string[][]
+---@param sides string
+---@return string
+function text.columns(rows, sides)
+  local widths, lines = {}, {}
+  for _, row in ipairs(rows) do
+    for i, cell in ipairs(row) do
+      widths[i] = math.max(widths[i] or 0, #cell)
+    end
+  end
+  for number, row in ipairs(rows) do
+    local cells = {}
+    for i, cell in ipairs(row) do
+      local padding = (" "):rep(i == #row and sides:sub(i, i) == "l" and 0 or widths[i] - #cell)
+      cells[i] = sides:sub(i, i) == "l" and cell .. padding or padding .. cell
+    end
+    lines[number] = table.concat(cells, "  ")
+  end
+  return table.concat(lines, "\n")
+end
+
+--- Three figures and a unit, as in "12.3 ms" or "1.50 GB".
+---@param value number
+---@param units string[] each a thousand times the one before; `value` is in the first
+---@return string
+function text.quantity(value, units)
+  local unit = 1
+  while value >= 999.5 and unit < #units do
+    value, unit = value / 1000, unit + 1
+  end
+  local decimals = (value >= 99.95 or math.type(value) == "integer") and 0
+    or value >= 9.995 and 1
+    or 2
+  return text.float("%." .. decimals .. "f", value) .. " " .. units[unit]
+end
+
+---@param seconds number
+---@return string
+function text.duration(seconds) return text.quantity(seconds * 1e6, { "us", "ms", "s" }) end
+
+---@param bytes number
+---@return string
+function text.bytes(bytes) return text.quantity(bytes, { "B", "kB", "MB", "GB", "TB" }) end
+
 --- "a, b or c".
 ---@param words string[]
 ---@return string

@@ -54,6 +54,11 @@ accel_status cuda_describe(int index, accel_plugin_device *description) {
   DRIVER_TRY(cuDeviceGetName, description->description, (int)sizeof description->description,
              card.device);
   DRIVER_TRY(cuDeviceTotalMem, &memory, card.device);
+  // Only a card that pages on demand can be oversubscribed, which none does on WSL2.
+  int pages;
+  DRIVER_TRY(cuDeviceGetAttribute, &pages, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
+             card.device);
+  description->can_manage = pages;
   describe_compiler(card.architecture, description->compiler, sizeof description->compiler);
   description->memory = (int64_t)memory;
   description->has_f64 = description->is_accelerator = true;

@@ -62,6 +62,7 @@ accel_status cuda_open(int index, void **context);
 
 // memory.c
 accel_status cuda_allocate(void *context, int64_t bytes, void **memory);
+accel_status cuda_allocate_managed(void *context, int64_t bytes, void **memory);
 void cuda_release(void *context, void *memory);
 accel_status cuda_upload(void *context, void *memory, int64_t offset, const void *host,
                          int64_t bytes);

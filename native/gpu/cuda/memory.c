@@ -11,6 +11,14 @@ accel_status cuda_allocate(void *context, int64_t bytes, void **memory) {
   return ACCEL_OK;
 }
 
+accel_status cuda_allocate_managed(void *context, int64_t bytes, void **memory) {
+  USE_CARD((cuda_card *)context);
+  CUdeviceptr address;
+  DRIVER_TRY(cuMemAllocManaged, &address, (size_t)bytes, CU_MEM_ATTACH_GLOBAL);
+  *memory = (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+  return ACCEL_OK;
+}
+
 // cuMemFree "may" wait for work in flight, and kernels on our stream may still use the block.
 static accel_status wait_and_free(cuda_card *card, void *memory) {
   USE_CARD(card);

@@ -52,6 +52,7 @@ const accel_plugin accel_plugin_entries = {
     .describe = cuda_describe,
     .open = cuda_open,
     .allocate = cuda_allocate,
+    .allocate_managed = cuda_allocate_managed,
     .release = cuda_release,
     .upload = cuda_upload,
     .download = cuda_download,

@@ -40,6 +40,14 @@ static void release(accel_device *device, void *memory, int64_t bytes) {
   leave(gpu);
 }
 
+static void trim(accel_device *device) {
+  accel_gpu *gpu = (accel_gpu *)device;
+  if (*gpu->forked) return;
+  pthread_mutex_lock(&gpu->lock);
+  gpu_pool_trim(gpu, 0);
+  leave(gpu);
+}
+
 static accel_status upload(accel_device *device, void *memory, int64_t offset, const void *host,
                            int64_t bytes) {
   accel_gpu *gpu = (accel_gpu *)device;
@@ -83,4 +91,5 @@ static accel_status synchronize(accel_device *device) {
   return leave_with(gpu, gpu_wait(gpu));
 }
 
-const accel_backend accel_gpu_backend = {allocate, release, upload, download, run, synchronize};
+const accel_backend accel_gpu_backend = {allocate, release,     upload, download,
+                                         run,      synchronize, trim};

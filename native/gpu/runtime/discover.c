@@ -68,7 +68,8 @@ static accel_status describe(gpu_family *family, const accel_plugin *plugin, int
                                 .kind = family->kind,
                                 .memory = found.memory,
                                 .has_f64 = found.has_f64,
-                                .is_accelerator = found.is_accelerator},
+                                .is_accelerator = found.is_accelerator,
+                                .can_manage = found.can_manage},
                      .plugin = plugin,
                      .index = index,
                      .forked = &family->forked};

@@ -16,9 +16,10 @@ typedef struct {
   int index;
   char compiler[128];
   const _Atomic bool *forked;
-  pthread_mutex_t lock; // recursive; guards all below, and every call to the plug-in
-  void *context;        // NULL until first used
-  pooled_block *pool;
+  pthread_mutex_t lock;         // recursive; guards all below, and every call to the plug-in
+  void *context;                // NULL until first used
+  pooled_block *pool, *managed; // free blocks, and those in use that are managed
+  int64_t held;                 // bytes of its own memory, in use or pooled
   gpu_program *programs;
   gpu_fft_plan *fft_plans;
 } accel_gpu;
@@ -40,6 +41,7 @@ static inline accel_status gpu_wait(accel_gpu *gpu) {
 // pool.c
 accel_status gpu_pool_take(accel_gpu *gpu, int64_t bytes, void **memory);
 void gpu_pool_give(accel_gpu *gpu, void *memory, int64_t bytes);
+void gpu_pool_trim(accel_gpu *gpu, int64_t bytes_kept); // keeps the most recently freed
 
 // A kernel, by the file that holds it, as in "kmeans/lloyd". `type` is `real` there; a file that
 // has no use for one takes any type that is not floating.

@@ -19,6 +19,7 @@ typedef struct {
   char compiler[128]; // all that a binary depends on besides its source
   int64_t memory;
   bool has_f64, is_accelerator;
+  bool can_manage; // `allocate_managed` can go past `memory`
 } accel_plugin_device;
 
 // `size` bytes at `value`; or, if size is 0, `value` is a memory handle or NULL.
@@ -82,6 +83,7 @@ typedef struct {
   accel_status (*open)(int index, void **context);
 
   accel_status (*allocate)(void *context, int64_t bytes, void **memory);
+  accel_status (*allocate_managed)(void *context, int64_t bytes, void **memory); // optional
   void (*release)(void *context, void *memory);
   // Both are done with `host` when they return.
   accel_status (*upload)(void *context, void *memory, int64_t offset, const void *host,

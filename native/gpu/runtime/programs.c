@@ -1,6 +1,6 @@
 // Builds each kernel file once per device and type, when one of its kernels is first launched.
+#include "core/cache.h"
 #include "core/trace.h"
-#include "gpu/runtime/cache.h"
 #include "gpu/runtime/gpu.h"
 #include "gpu/runtime/sources.h"
 
@@ -37,7 +37,8 @@ static accel_status compose_source(const accel_gpu *gpu, const gpu_program *prog
 }
 
 static bool load_cached(accel_gpu *gpu, gpu_program *program, const char *source) {
-  void *binary = kernel_cache_read(source);
+  size_t size;
+  void *binary = accel_cache_read(source, &size);
   bool loaded = binary && PLUGIN_CALL(gpu, load, binary, &program->handle) == ACCEL_OK;
   free(binary);
   return loaded;
@@ -57,7 +58,7 @@ static accel_status build(accel_gpu *gpu, gpu_program *program, const char *sour
   if (*report) accel_trace("%s", report);
   free(report);
   accel_status status = PLUGIN_CALL(gpu, load, binary, &program->handle);
-  if (status == ACCEL_OK) kernel_cache_write(source, binary, size);
+  if (status == ACCEL_OK) accel_cache_write(source, binary, size);
   free(binary);
   return status;
 }

@@ -21,9 +21,8 @@ local api = {}
 --- Joins arrays along an axis that they have, in their common type.
 ---@param pieces accel.Array[]
 ---@param axis integer
----@param device string
 ---@return accel.Array
-local function join(pieces, axis, device)
+local function join(pieces, axis)
   local shape, length = pieces[1].shape, 0
   for i, piece in ipairs(pieces) do
     shape[axis] = piece.shape[axis] or 0
@@ -37,7 +36,7 @@ local function join(pieces, axis, device)
     length = length + shape[axis]
   end
   shape[axis] = length
-  local joined, first = native.empty(shape, operands.common_type(pieces), device), 1
+  local joined, first = native.empty(shape, operands.common_type(pieces), pieces[1].device), 1
   for _, piece in ipairs(pieces) do
     local place <close> = view.stretch(joined, axis, first, piece.shape[axis])
     array.assign(place, piece)
@@ -112,7 +111,7 @@ function api.roll.run(wanted, a, shift)
   local moved = shift % math.max(length, 1)
   local tail <close> = view.stretch(x, axis, length - moved + 1, moved)
   local head <close> = view.stretch(x, axis, 1, length - moved)
-  local rolled <close> = join({ tail, head }, axis, a.device)
+  local rolled <close> = join({ tail, head }, axis)
   return view.reshape(rolled, a.shape)
 end
 
@@ -193,28 +192,18 @@ local function read_list(arrays)
   return pieces
 end
 
-local first_axis = { axis = { axes.one, default = 1 } }
+local join_options = { axis = { axes.one, default = 1 }, device = { is.device } }
 
----@param arrays accel.ArrayLike[]
----@param given { axis: integer? }?
----@return accel.Array
-function functions.concatenate(arrays, given)
-  local pieces = read_list(arrays)
-  return join(
-    pieces,
-    axes.read(options.read(first_axis, given).axis, pieces[1].ndim),
-    operands.home(pieces)
-  )
-end
+---@type table<string, fun(pieces: accel.Array[], axis: integer): accel.Array>
+local joins = {}
 
---- Joins arrays of one shape along a new axis.
----@param arrays accel.ArrayLike[]
----@param given { axis: integer? }?
----@return accel.Array
-function functions.stack(arrays, given)
-  local pieces, held <close> = read_list(arrays), scope.new()
+function joins.concatenate(pieces, axis) return join(pieces, axes.read(axis, pieces[1].ndim)) end
+
+--- Along a new axis.
+function joins.stack(pieces, axis)
+  local held <close> = scope.new()
   local shape = pieces[1].shape
-  local axis = axes.read(options.read(first_axis, given).axis, #shape + 1)
+  axis = axes.read(axis, #shape + 1)
   for i, piece in ipairs(pieces) do
     if not axes.same(shape, piece.shape) then
       failure.raise(
@@ -226,7 +215,15 @@ function functions.stack(arrays, given)
     end
     held:keep(view.insert_axis(piece, axis))
   end
-  return join(held, axis, operands.home(pieces))
+  return join(held, axis)
+end
+
+for name, run in pairs(joins) do
+  local definition =
+    { run = function(wanted, pieces) return run(pieces, wanted.axis) end, takes_list = true }
+  functions[name] = function(arrays, given)
+    return calls.run(name, definition, read_list(arrays), options.read(join_options, given))
+  end
 end
 
 local grid_options = { indexing = { is.one_of { "xy", "ij" }, default = "xy" } }

@@ -3,7 +3,6 @@
 local array = require "accel.array"
 local elementwise = require "accel.array.elementwise"
 local is = require "accel.util.constraints"
-local log = require "accel.install.log"
 local native = require "accel.native"
 local operands = require "accel.array.operands"
 local options = require "accel.util.options"
@@ -21,6 +20,7 @@ calls.out = { is.such_that("an array", native.is_array) }
 ---@field [integer] string
 ---@field options accel.Schema?
 ---@field read (fun(values: any[], names: string[]))?
+---@field takes_list boolean? `run` gets the arguments as one list
 ---@field run fun(wanted: table, ...: any): ...
 
 ---@param values any[]
@@ -69,7 +69,8 @@ local function run_on(definition, values, wanted, device, send_home)
   if out and out.device ~= device then
     wanted = setmetatable({ out = false }, { __index = wanted })
   end
-  local results = { definition.run(wanted, table.unpack(here)) }
+  local results =
+    { definition.run(wanted, table.unpack(definition.takes_list and { here } or here)) }
   if out and results[1] ~= out then
     local result = native.is_array(results[1]) and held:keep(results[1])
       or held:keep(array.from({ results[1] }, "result", operands.common_type { results[1] }))
@@ -91,7 +92,7 @@ end
 ---@return any ...
 function calls.run(name, definition, values, wanted)
   local home = operands.home(values, wanted.out and wanted.out.device)
-  if not (placement.policy or wanted.device or log.enabled.info) then
+  if not (wanted.device or placement.is_watched()) then
     return run_on(definition, values, wanted, home) -- a card need not be waited for
   end
   local main = { shape = { 1 }, dtype = "f64", size = 1 }

@@ -1,6 +1,6 @@
 // A file holds a checksum of the binary, its whole key, then the binary. So neither a collision of
 // names nor a damaged file can put the wrong code on a card.
-#include "gpu/runtime/cache.h"
+#include "core/cache.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -58,20 +58,21 @@ static char *read_file(const char *path, size_t *size) {
   return contents;
 }
 
-void *kernel_cache_read(const char *key) {
+void *accel_cache_read(const char *key, size_t *length) {
   char path[PATH_MAX];
   size_t size, key_size = strlen(key) + 1, header = sizeof(uint64_t) + key_size;
   char *contents = find_path(key, path) ? read_file(path, &size) : NULL;
   if (contents && size > header && memcmp(contents + sizeof(uint64_t), key, key_size) == 0) {
-    uint64_t checksum = hash(contents + header, size - header);
+    *length = size - header;
+    uint64_t checksum = hash(contents + header, *length);
     if (memcmp(contents, &checksum, sizeof checksum) == 0)
-      return memmove(contents, contents + header, size - header);
+      return memmove(contents, contents + header, *length);
   }
   free(contents);
   return NULL;
 }
 
-void kernel_cache_write(const char *key, const void *binary, size_t size) {
+void accel_cache_write(const char *key, const void *binary, size_t size) {
   char path[PATH_MAX], temporary[PATH_MAX + 8];
   if (!find_path(key, path)) return;
   snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <lua.h>
+
+void open_lines(lua_State *L);
