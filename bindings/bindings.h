@@ -58,6 +58,8 @@ void open_array(lua_State *L);
 void open_elements(lua_State *L);
 void open_indexing(lua_State *L);
 void open_tables(lua_State *L);
+void open_lists(lua_State *L);
+void open_gate(lua_State *L);
 void open_devices(lua_State *L);
 void open_ops(lua_State *L);
 void open_csv(lua_State *L);

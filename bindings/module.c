@@ -33,6 +33,8 @@ int luaopen_accel_native(lua_State *L) {
   open_elements(L);
   open_indexing(L);
   open_tables(L);
+  open_lists(L);
+  open_gate(L);
   open_devices(L);
   open_ops(L);
   open_csv(L);

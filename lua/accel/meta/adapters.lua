@@ -1,0 +1,31 @@
+---@meta
+--- The part of the C module that serves the adapters. A mask marks the values that are integers.
+
+---@alias accel.Mask accel.Array
+
+--- Gives the reduced values, their mask, the rows' order and the rank.
+---@alias accel.ReduceRows
+---| fun(a: accel.Array, mask: accel.Mask?, augmented: boolean): any, any, any, integer
+
+---@class accel.Native
+---@field gate fun(original: function, attempt: function, least_length: number): function?
+---@field read_numbers fun(list: any, axes: 1|2): accel.Array, accel.Array?
+---@field write_numbers fun(values: accel.Array, mask: accel.Mask?, into: table?): table
+---@field new_list fun(length: integer): table
+---@field read_pairs fun(list: any, metatable: table, allow_plain: boolean): accel.Array
+---@field write_pairs fun(parts: accel.Array, metatable: table): table
+---@field count_rows fun(list: any): integer
+---@field count_second_rows fun(_: any, list: any): number
+---@field count_power_products fun(m: any, exponent: any): number
+---@field count_window fun(m: any, top: any, left: any, bottom: any, right: any): number
+---@field count_cells fun(rows: any): number
+---@field count_products fun(a: any, b: any): number
+---@field combine_cells fun(rows: any, operator: "+"|"-"|"*"|"/", other: any): table
+---@field sum_in_order fun(values: accel.Array, mask: accel.Mask?): number
+---@field sum_products fun(x: accel.Array, x_mean: number, y: accel.Array, y_mean: number): number
+---@field sum_powers fun(x: accel.Array, center: number, exponent: number): number
+---@field find_extremes fun(values: accel.Array): integer, integer
+---@field has_unlike_equals fun(sorted: accel.Array, mask: accel.Mask?): boolean
+---@field find_runs fun(sorted: accel.Array): accel.Array, accel.Array starts and lengths
+---@field reduce_rows accel.ReduceRows
+---@field determinant fun(a: accel.Array, mask: accel.Mask?): number
