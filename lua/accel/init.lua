@@ -26,6 +26,7 @@ local accel = {
 
   enabled = install.enabled,
   uninstall = install.uninstall,
+  register = public("accel.register", require("accel.install.patches").register),
 }
 
 for name, internal in pairs(catalog.functions) do

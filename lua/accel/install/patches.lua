@@ -1,107 +1,150 @@
 --- Puts adapters into the libraries that they know, loaded now or later, and takes them out again.
+local loads = require "accel.install.loads"
 local log = require "accel.install.log"
+local registry = require "accel.install.registry"
+local replacement = require "accel.install.replacement"
+
+local next = next -- a script may take the name for a global of its own
 
 local patches = {}
 
----@class accel.Adapter
----@field module string the last part of the name that the library is required by
----@field recognise fun(library: table): boolean
----@field homes fun(library: table): table[] every table that holds the library's functions
----@field functions table<string, fun(original: function, library: table): function>
+--- Weak, so that a library that is dropped can be collected.
+---@return table
+local function weak_map() return setmetatable({}, { __mode = "k" }) end
 
----@type accel.Adapter[]
-local adapters = { (require "accel.adapters.matrix") }
+--- The patch behind each replacement.
+---@type table<function, accel.Patch>
+local patch_of = weak_map()
 
----@type { home: table, key: any, original: function, replacement: function }[]
-local applied = {}
-local patched = {}
+--- The tables that hold replacements, and the adapters that put them there.
+---@type table<table, table<accel.RegisteredAdapter, true>>
+local patched = weak_map()
 
----@param adapter accel.Adapter
----@param library table
----@param name string
-local function replace(adapter, library, name)
-  local original = library[name]
-  local accelerated = adapter.functions[name](original, library)
-  local generation = applied
-  local function replacement(...)
-    if generation == applied then return accelerated(...) end
-    return original(...) -- someone kept a copy past uninstall()
-  end
-  for _, home in ipairs(adapter.homes(library)) do
+--- Set while install() is in force.
+---@type function?
+local stop_watching
+
+--- By identity, since one function may have several names and several homes.
+---@param homes table[]
+---@param patch accel.Patch
+local function replace(homes, patch)
+  local new = replacement.new(patch)
+  patch_of[new] = patch
+  for _, home in ipairs(homes) do
     for key, value in next, home do
-      if value == original then
-        home[key] = replacement
-        applied[#applied + 1] =
-          { home = home, key = key, original = original, replacement = replacement }
-      end
+      if value == patch.original then rawset(home, key, new) end
     end
   end
 end
 
----@param name any
----@param library any
-local function offer(name, library)
-  if type(library) ~= "table" or patched[library] then return end
-  for _, adapter in ipairs(adapters) do
-    if adapter.recognise(library) then
-      patched[library] = true
-      for function_name in pairs(adapter.functions) do
-        replace(adapter, library, function_name)
-      end
-      log.debug("patched %s", tostring(name))
-    end
-  end
-end
-
----@param name string
+--- One part of a library may have copied its functions from another that was patched first.
+---@param value any
+---@param adapter accel.RegisteredAdapter
 ---@return boolean
-local function is_adapted(name)
-  for _, adapter in ipairs(adapters) do
-    if name:match "[^./]*$" == adapter.module then return true end
+local function is_replaced(value, adapter)
+  local patch = patch_of[value]
+  return patch ~= nil and (patch.adapter == adapter or is_replaced(patch.original, adapter))
+end
+
+---@param adapter accel.RegisteredAdapter
+---@param library table
+local function patch_library(adapter, library)
+  local functions, homes = registry.open(adapter, library)
+  for _, home in ipairs(homes) do
+    patched[home] = patched[home] or {}
+    patched[home][adapter] = true
+    for name, adapted in pairs(functions) do
+      local original = rawget(home, name)
+      if type(original) == "function" and not is_replaced(original, adapter) then
+        replace(homes, {
+          name = adapter.name .. "." .. name,
+          adapter = adapter,
+          adapted = adapted,
+          library = library,
+          original = original,
+          in_force = true,
+        })
+      end
+    end
+  end
+end
+
+---@param adapter accel.RegisteredAdapter
+---@param module any
+---@param library any
+local function offer(adapter, module, library)
+  if type(library) ~= "table" or type(module) ~= "string" then return end
+  if patched[library] and patched[library][adapter] then return end
+  if not registry.recognises(adapter, library, module) then return end
+  patch_library(adapter, library)
+  log.debug("patched %s", module)
+end
+
+---@param adapter accel.RegisteredAdapter
+local function offer_loaded(adapter)
+  local loaded = {} -- a copy, since an adapter may load its body
+  for module, library in next, package.loaded do
+    loaded[module] = library
+  end
+  for module, library in pairs(loaded) do
+    offer(adapter, module, library)
+  end
+end
+
+---@type accel.LoadListener
+local function offer_to_all(module, library)
+  for _, adapter in ipairs(stop_watching and registry.adapters or {}) do
+    offer(adapter, module, library)
+  end
+end
+
+---@param module string
+---@return boolean
+local function is_expected(module)
+  local last_part = module:match "[^./]*$"
+  for _, adapter in ipairs(registry.adapters) do
+    if adapter.name == last_part or adapter.name == module then return true end
   end
   return false
 end
 
---- Goes first among package.searchers: asks the others, and patches what their loader returns.
----@param name string
----@return function? loader
----@return any data
-local function searcher(name)
-  if not is_adapted(name) then return nil end
-  for _, other in ipairs(package.searchers) do
-    local loader, data
-    if other ~= searcher then
-      loader, data = other(name)
-    end
-    if type(loader) == "function" then
-      return function(...)
-        local library = loader(...)
-        offer(name, library)
-        return library
-      end,
-        data
+--- A function that someone else has wrapped since is left alone: ours now only passes calls on.
+---@param name string? only this adapter's
+local function restore(name)
+  for _, patch in pairs(patch_of) do
+    if not name or patch.adapter.name == name then patch.in_force = false end
+  end
+  for home in pairs(patched) do
+    for key, value in next, home do
+      while patch_of[value] and not patch_of[value].in_force do
+        value = patch_of[value].original
+        rawset(home, key, value)
+      end
     end
   end
+end
+
+---@param name string
+---@param given accel.Adapter or accel.none
+function patches.register(name, given)
+  local adapter = registry.set(name, given)
+  restore(name)
+  if adapter and stop_watching then offer_loaded(adapter) end
 end
 
 function patches.apply()
-  table.insert(package.searchers, 1, searcher)
-  for name, library in pairs(package.loaded) do
-    offer(name, library)
+  stop_watching = loads.watch(offer_to_all, is_expected)
+  for _, adapter in ipairs(registry.adapters) do
+    offer_loaded(adapter)
   end
 end
 
---- A function that someone else has wrapped since is left alone: ours now only passes calls on.
 function patches.remove()
-  for i = #package.searchers, 1, -1 do
-    if package.searchers[i] == searcher then table.remove(package.searchers, i) end
-  end
-  for _, patch in ipairs(applied) do
-    if rawget(patch.home, patch.key) == patch.replacement then
-      patch.home[patch.key] = patch.original
-    end
-  end
-  applied, patched = {}, {}
+  if stop_watching then stop_watching() end
+  restore()
+  stop_watching, patch_of, patched = nil, weak_map(), weak_map()
 end
+
+require "accel.adapters"(patches.register)
 
 return patches

@@ -1,0 +1,3 @@
+require "luasf.descriptive"
+
+return require "skeleton" "central_moment skewness kurtosis excess_kurtosis"
