@@ -199,3 +199,18 @@ describe("a printed frame", function()
     end
   end)
 end)
+
+describe("a frame", function()
+  it("is not changed through its list of names", function()
+    local frame = accel.frame { x = { 1 }, y = { 2 } }
+    table.remove(frame.names)
+    assert.same({ "x", "y" }, frame.names)
+  end)
+
+  it("finds its cells in a long list, with integers exact beside floats", function()
+    local frame = accel.frame { id = accel.arange(100000) + (1 << 60) }
+    local wanted = (accel.arange(0, 100000, 5) + (1 << 60)):totable()
+    table.insert(wanted, 0.5)
+    assert.equal(20000, frame:isin("id", wanted):sum())
+  end)
+end)

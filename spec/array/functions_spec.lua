@@ -18,13 +18,18 @@ for _, device in ipairs(machine.devices) do
           assert.equal(math.type(apply(value, 3)), math.type(apply(a, 3)[i]))
         end
       end
-      assert.close({ { 7, 0, -5 }, { 6, -1, -6 }, { 17, 10, 5 }, { -4, 0, 2 } }, { -a, ~a, 10 - a, a >> 1 })
+      assert.close({ { 7, 0, -5 }, { 17, 10, 5 }, { -4, 0, 2 } }, { -a, 10 - a, a >> 1 })
+      assert.close({ 6, -1, -6 }, ~a)
       assert.close({ false, true, false }, ~(a:lt(0) | a:gt(0)))
     end)
 
     it("take tables in the type of the arrays beside them", function()
       assert.equal("f32", (new({ 1, 2 }, "f32") * { 0.5, 2 }).dtype)
-      assert.equal("i32", ({ 1, 2 } + new({ 1, 2 }, "i32")).dtype)
+      assert.close({ 400, 200 }, { 2, 2 } * new({ 200, 100 }, "u8"))
+      assert.close(
+        { { 1, 0 }, { 0, 0 } },
+        (new({ { 1, 0 }, { 0, 4 } }):astype "c64" * { { 1, 0 }, { 1, 0 } }):real()
+      )
       assert.close({ 1.5, 4 }, new({ 1, 2 }, "i32") + { 0.5, 2 })
       assert.close({ 301, 4 }, new({ 1, 2 }, "u8") + { 300, 2 })
       assert.equal((1 << 60) + 2, (new({ 1 }, "i64") + { (1 << 60) + 1 })[1])
@@ -80,11 +85,25 @@ for _, device in ipairs(machine.devices) do
       assert.equal(("array 3 c64 on %s\n{1+2i, 5+6i, 0+7i}"):format(device), tostring(z))
     end)
 
+    it("multiply factors in any grouping without overflow", function()
+      local counting = accel.arange(0, 400, 1.0, { device = device })
+      assert.same({ 0, 0 }, { counting:prod(), counting:cumprod()[400] })
+      assert.equal(1, new({ 2, 0.5 }):tile(100000):prod())
+      assert.close(1e100, new({ 1e300, 1e300, 1e-250, 1e-250 }):prod(), 1e-15)
+    end)
+
+    it("compare f32 with the edges, weights and values as given", function()
+      local a = new({ 0.7 }, "f32") -- just below 0.7
+      assert.close({ 1, 0 }, (a:histogram { bins = { 0, 0.7, 1 } }))
+      assert.close({ 16777217 }, (a:histogram { bins = 1, weights = { 16777217 } }))
+      assert.equal(2, a:searchsorted(0.7))
+    end)
+
     it("free their temporaries without the collector", function()
       local a = new { { 3, 1, 2 }, { 1, 1, 5 } }
       local before = machine.live_buffers(device)
       collectgarbage "stop"
-      for _, name in ipairs { "exp", "sort", "unique", "cumsum", "diff", "tril", "nan_to_num", "flatnonzero" } do
+      for name in ("exp sort unique cumsum diff tril nan_to_num flatnonzero"):gmatch "%S+" do
         local _ <close> = a[name](a)
       end
       local _ = a:std() + a:median()
@@ -114,6 +133,31 @@ describe("functions of arrays", function()
     assert.same({ { { 1, 1 } }, "u8", "test:0" }, { like:totable(), like.dtype, like.device })
   end)
 
+  it("treat a complex scalar as one number, and a table of integers as integers", function()
+    local z = accel.complex(4, 6)
+    assert.same({ 4, 6, z, { 8, 12 } }, { accel.real(z), accel.imag(z), accel.sum(z), z * 2 })
+    assert.equal(5, #accel.concatenate { accel.ones(3, { dtype = "c64" }), { 0, 0 } })
+    assert.close({ 1, 0 }, accel.bitwise_and({ 1, 2 }, { 3, 4 }))
+    local large = (1 << 53) + 1
+    assert.equal(large, accel.random.new(0):choice { large })
+    assert.equal(large, accel.array(accel.frame { x = { large } }, { dtype = "i64" })[1][1])
+  end)
+
+  it("hold at the ends of their ranges", function()
+    assert.close({ 255 }, accel.array({ 255 }, { dtype = "u8" }):clip(nil, 300))
+    assert.close({ 0 }, accel.arange(0, -5, math.mininteger))
+    assert.close({ 0 }, accel.array({ 123 }, { dtype = "f32" }):round { decimals = -40 })
+    assert.same(
+      { math.huge, 3 },
+      { accel.var({ 1, 2 }, { ddof = 2 }), accel.sum({ 1, 2 }, { axis = accel.none }) }
+    )
+    assert.same({ 6, 1 }, accel.arange(6):reshape(-1, 1).shape)
+    assert.close(
+      { { 2 }, { 2 } },
+      accel.add({ 1 }, 1, { out = accel.zeros { 2, 1 }, device = "test" })
+    )
+  end)
+
   it("run where told, come home, and fall back under install()", function()
     local log <close> = machine.logged()
     local a = accel.array { 3, 1, 2 }
@@ -128,7 +172,7 @@ describe("functions of arrays", function()
 
   it("say what is wrong", function()
     local a, z = accel.ones { 2, 3 }, accel.ones(2, { dtype = "c128" })
-    local bytes, mask = a:astype "u8", a:gt(0)
+    local bytes, mask, model = a:astype "u8", a:gt(0), accel.learn.KMeans { n_clusters = 1 }
     for message, call in pairs {
       ["array:add: shapes 2x3 and 2 do not broadcast"] = function() return a + { 1, 2 } end,
       ["array:add: b must be an array, a table or a number"] = function() return a + "1" end,
@@ -149,13 +193,18 @@ describe("functions of arrays", function()
       ["array:put: rows[1] is 3, but the array has 2 rows"] = function() a[{ 3 }] = 1 end,
       ["array:topk: k is 4, but axis 2 has length 3"] = function() return a:topk(4) end,
       ["array:quantile: q must be a number from 0 to 1"] = function() return a:quantile(50) end,
-      ["array:histogram: bins must not decrease"] = function() return a:histogram { bins = { 2, 1 } } end,
-      ["which no bins span; give a range"] = function() return (a / 0):histogram() end,
+      ["array:histogram: bins must not decrease"] = function()
+        return a:histogram { bins = { 2, 1 } }
+      end,
+      ["which no bins span; give a finite range"] = function() return (a / 0):histogram() end,
       ["arrays[2] does not fit arrays[1]"] = function() return accel.concatenate { a, a:t() } end,
       ["accel.arange: step must not be 0"] = function() return accel.arange(0, 1, 0) end,
       ["more elements than can be addressed"] = function() return accel.arange(1e300) end,
       ["the value 0+1i is complex"] = function() return a:assign(accel.complex(0, 1)) end,
-      ["X must be real, got c128"] = function() return accel.learn.KMeans({ n_clusters = 1 }):fit(z:reshape { 2, 1 }) end,
+      ["X must be real, got c128"] = function() return model:fit(z:reshape(2, 1)) end,
+      ["b could be one complex number or two real ones"] = function() return z * { 0, 1 } end,
+      ["array:sum: takes a and then one table"] = function() return a:sum(nil, { axis = 1 }) end,
+      ['array:flatten: unknown option "order"'] = function() return a:flatten { order = "F" } end,
     } do
       assert.fails(message, call)
     end

@@ -3,8 +3,9 @@ local machine = require "spec.helpers.machine"
 local native = require "accel.native"
 local trial = require "spec.contract.trial"
 
-local COUNTERS = { allocation = "allocations", launch = "launches" }
-local REASONS = { allocation = "out of device memory", launch = "a launch failed on " }
+local COUNTERS = { allocation = "allocations", launch = "launches", loss = "launches" }
+local REASONS =
+  { allocation = "out of device memory", launch = "a launch failed on ", loss = "%S+ was lost" }
 
 trial.each(describe, function(subject)
   local X, queries = trial.data(12), trial.data(4)
@@ -15,7 +16,7 @@ trial.each(describe, function(subject)
   -- Calls check() with the fault set at each event in turn, and then looks for leaks.
   local function each_event(device, kind, lasting, check)
     local before = machine.live_buffers(device)
-    native.set_fault(device, kind)
+    native.set_fault(device, kind == "loss" and "launch" or kind)
     outcome { device = device }
     local events = native.device(device)[COUNTERS[kind]]
     assert.is_true(events > 5)
@@ -45,7 +46,7 @@ trial.each(describe, function(subject)
           device,
           kind,
           true,
-          function() assert.fails(reason, outcome, { device = device }) end
+          function() assert.matches(reason, select(2, pcall(outcome, { device = device }))) end
         )
         assert.equal(0, #log)
       end)

@@ -29,6 +29,7 @@ describe("every kernel #slow", function()
         XDG_CACHE_HOME = cache.path,
         ACCEL_LOG_LEVEL = "debug",
         ACCEL_TEST_TINY = 1,
+        ACCEL_TEST_FRESH_MEMORY = 1, -- no kernel runs, so what is read back must start as zeros
         DOUBLE_ARCHITECTURE = architecture,
       }
       local result =

@@ -15,7 +15,7 @@ void *double_allocate(size_t bytes);                  // for a host's allocator
 void double_release(void *memory);
 bool double_run_kernel(const char *name, void **parameters); // kernels_double.c
 
-enum { MAX_BLOCKS = 4096, MAX_COPIES = 4096 };
+enum { MAX_BLOCKS = 16384, MAX_COPIES = 4096 };
 
 struct CUctx_st {
   int retained, pushed;

@@ -1,5 +1,6 @@
 --- A complex scalar is the list {re, im}. Its metatable tells it from a vector of two, and lets the
 --- parts be read by name.
+local failure = require "accel.util.failure"
 local native = require "accel.native"
 local text = require "accel.util.text"
 
@@ -31,6 +32,19 @@ function complex.from(value, plain_pairs)
     re, im = rawget(value, 1), rawget(value, 2)
   end
   return math.type(re) and math.type(im) and complex.new(re, im) or nil
+end
+
+--- Refuses a plain {1, 2} that would fit a complex array both as a scalar and as a vector.
+---@param value any
+---@param shape integer[]
+---@param name string
+function complex.check_pair(value, shape, name)
+  if shape[#shape] == 2 and complex.from(value, true) and not complex.from(value) then
+    failure.raise(
+      "%s could be one complex number or two real ones; use accel.complex or accel.array",
+      name
+    )
+  end
 end
 
 --- "1+2i", from the words for each part.

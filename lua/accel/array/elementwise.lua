@@ -112,7 +112,7 @@ local function is_overwritten(a, out)
 end
 
 ---@param name string
----@param values accel.Operand[]
+---@param values any[] the operands
 ---@param dtype accel.Dtype to work in
 ---@param out accel.Array?
 ---@return accel.Array
@@ -219,14 +219,17 @@ end
 
 --- A bound past the end of an integer type bounds nothing, so it is no error.
 ---@param a accel.Operand
----@param low accel.Operand
----@param high accel.Operand
+---@param low accel.Operand?
+---@param high accel.Operand?
 ---@param out accel.Array?
 ---@return accel.Array
 function elementwise.clip(a, low, high, out)
-  local limits = dtypes.limits[operands.common_type { a, low, high }]
+  local limits = dtypes.limits[operands.common_type { a, low or false, high or false }]
   if limits and math.type(low) == "integer" and low < limits[1] then low = limits[1] end
   if limits and math.type(high) == "integer" and high > limits[2] then high = limits[2] end
+  if low == nil or high == nil then
+    return apply(low and "maximum" or "minimum", { a, low or high or false }, out)
+  end
   return apply("clip", { a, low, high }, out)
 end
 

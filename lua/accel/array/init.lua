@@ -48,12 +48,15 @@ end
 --- An array as it is, or one made from nested tables or a frame.
 ---@param value any
 ---@param name string what to call it in an error
----@param dtype accel.Dtype? for tables
+---@param dtype accel.Dtype? for tables and frames
 ---@return accel.Array
 function array.from(value, name, dtype)
   if native.is_array(value) then return view.alias(value) end
   local metatable = type(value) == "table" and getmetatable(value)
-  if type(metatable) == "table" and metatable.__array then return metatable.__array(value) end
+  if type(metatable) == "table" and metatable.__array then
+    return metatable.__array(value, nil, nil, dtype)
+  end
+  if complex.from(value) then value = { value } end
   if type(value) ~= "table" or value == none then
     failure.raise("%s must be an array or a table, got %s", name, text.show(value))
   end
@@ -91,6 +94,7 @@ end
 ---@param a accel.Array
 ---@param values any
 function array.assign(a, values)
+  if dtypes.part[a.dtype] then complex.check_pair(values, a.shape, "values") end
   local given <close> = array.from_scalar_or_table(values, a.dtype)
   local overlaps = native.storage(given) == native.storage(a)
   local source <close> = overlaps and array.copy(given)

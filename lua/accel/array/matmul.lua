@@ -63,15 +63,16 @@ function matmul.run(name, a, b, given)
   ---@cast shape integer[]
   if not row then table.insert(shape, m) end
   if not column then table.insert(shape, n) end
-  local dtype, work = dtypes.common(a.dtype, b.dtype), 2.0 * inner
+  local dtype, size = dtypes.common(a.dtype, b.dtype), 1.0
   for _, length in ipairs(shape) do
-    work = work * length
+    size = size * length
   end
   return placement.run({
     name = name,
     shape = a.shape,
     dtype = dtype,
-    work = dtypes.part[dtype] and 4 * work or work,
+    work = (dtypes.part[dtype] and 8 or 2) * inner * size,
+    bytes = (size + a.size + b.size) * dtypes.size[dtype],
     device = options.read(matmul_options, given).device,
     home = arguments.home(a, b),
   }, function(device, send_home)

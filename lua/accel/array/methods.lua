@@ -87,10 +87,14 @@ local binary_operators = {
   shl = "left_shift",
   shr = "right_shift",
 }
+local operators = {}
 for event, name in pairs(binary_operators) do
-  metatable["__" .. event] = failure.public("array:" .. name, catalog.methods[name])
+  operators["__" .. event] = failure.public("array:" .. name, catalog.methods[name])
 end
 for event, name in pairs { unm = "negative", bnot = "invert" } do
   local method = catalog.methods[name]
-  metatable["__" .. event] = failure.public("array:" .. name, function(a) return method(a) end)
+  operators["__" .. event] = failure.public("array:" .. name, function(a) return method(a) end)
+end
+for event, operator in pairs(operators) do
+  metatable[event], native.complex_metatable[event] = operator, operator
 end

@@ -30,7 +30,10 @@ end
 local function type_of_arrays(values)
   local dtype
   for _, value in ipairs(values) do
-    if native.is_array(value) then dtype = dtypes.common(dtype or value.dtype, value.dtype) end
+    -- Asking for its storage refuses a closed array in the caller's name.
+    if native.is_array(value) and native.storage(value) then
+      dtype = dtypes.common(dtype or value.dtype, value.dtype)
+    end
   end
   return dtype
 end
@@ -46,32 +49,37 @@ function operands.common_type(values)
   return dtype or "f64"
 end
 
---- Nested tables as an array, of the type of the arrays `beside` them if their values allow.
+--- Nested tables as an array. Integers stay so, unless the arrays `beside` them are floating.
 ---@param values table
 ---@param name string
 ---@param beside accel.Dtype?
 ---@return accel.Array
 function operands.from_table(values, name, beside)
-  if dtypes.part[beside] then return (native.from_table(values, name, beside)) end
   local guessed, integers, booleans = native.from_table(values, name)
-  local whole = guessed.dtype == "f64" and integers + booleans == guessed.size
-  local dtype = beside
-    and with_lua_values(beside, whole and "integer" or dtypes.kind[guessed.dtype])
-  if not dtype or dtype == guessed.dtype then return guessed end
-  local fits, made = pcall(native.from_table, values, name, dtype)
-  if not fits and not failure.is(made) then error(made, 0) end
-  return fits and made or (native.from_table(values, name, "i64"))
+  local whole = guessed.dtype == "f64" and integers > 0 and integers + booleans == guessed.size
+  local dtype = whole and "i64" or guessed.dtype
+  if beside and (guessed.size == 0 or dtypes.floating(beside) == beside) then
+    dtype = guessed.size == 0 and beside or with_lua_values(beside, dtypes.kind[dtype])
+  end
+  if dtype == guessed.dtype then return guessed end
+  local _ <close> = guessed
+  return dtype == "i64" and (native.from_table(values, name, dtype)) or array.copy(guessed, dtype)
 end
 
 --- Turns what a user passed, in place, into arrays and scalars.
 ---@param values any[]
 ---@param names string[]
-function operands.read(values, names)
+---@param no_pairs boolean? a plain {1, 2} is never a complex scalar
+function operands.read(values, names, no_pairs)
   local beside = type_of_arrays(values)
+  local takes_pairs = dtypes.part[beside] ~= nil and not no_pairs
   for i, name in ipairs(names) do
     local value, kind = values[i], type(values[i])
     if kind == "table" then
-      values[i] = complex.from(value, dtypes.part[beside] ~= nil)
+      for _, other in ipairs(takes_pairs and values or {}) do
+        if native.is_array(other) then complex.check_pair(value, other.shape, name) end
+      end
+      values[i] = complex.from(value, takes_pairs)
         or is.plain_table(value) and operands.from_table(value, name, beside)
         or array.from(value, name)
     elseif kind ~= "number" and kind ~= "boolean" and not native.is_array(value) then

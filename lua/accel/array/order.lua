@@ -86,4 +86,18 @@ function order.first_of_each(sorted)
   return firsts
 end
 
+--- Which elements of a vector equal one of `members`, a vector that is not empty.
+---@param members accel.Array
+---@param values accel.Array
+---@return accel.Array
+function order.contains(members, values)
+  local held <close> = scope.new()
+  local dtype = dtypes.common(members.dtype, values.dtype)
+  local sorted = held:keep(order.sort(held:keep(array.ready(members, dtype, values.device)), 1))
+  local sought = held:keep(array.ready(values, dtype))
+  local places = held:keep(native.ops.search_sorted(sorted, sought, false))
+  elementwise.binary("minimum", places, #sorted, places)
+  return elementwise.binary("eq", held:keep(array.take(sorted, places)), sought)
+end
+
 return order

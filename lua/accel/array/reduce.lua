@@ -95,6 +95,24 @@ local function complex_products(z, skip_nan)
   return products
 end
 
+--- Each pass multiplies neighbours, and so halves the middle axis.
+---@param z accel.Array
+---@param skip_nan boolean?
+---@return accel.Array
+local function complex_product(z, skip_nan)
+  local held <close> = scope.new()
+  local outer, n, inner = table.unpack(z.shape)
+  if n == 0 then return array.full({ outer, inner }, 1, z.dtype, z.device) end
+  local factors = held:keep(skip_nan and replace_nan(z, 1) or array.copy(z))
+  while factors.shape[2] > 1 do
+    local seconds = held:keep(view.slice(factors, {}, { 2, -1, 2 }))
+    factors = held:keep(view.slice(factors, {}, { 1, -1, 2 }))
+    local paired = held:keep(view.stretch(factors, 2, 1, seconds.shape[2]))
+    elementwise.binary("multiply", held:keep(array.copy(seconds)), paired, paired)
+  end
+  return array.copy(held:keep(view.slice(factors, {}, 1)))
+end
+
 local NAN_IN_BOTH <const> = complex.new(0 / 0, 0 / 0)
 
 ---@param name string
@@ -103,19 +121,14 @@ local NAN_IN_BOTH <const> = complex.new(0 / 0, 0 / 0)
 ---@return accel.Array
 local function fold_complex(name, z, settings)
   local held <close> = scope.new()
-  local outer, n, inner = table.unpack(z.shape)
+  local outer, _, inner = table.unpack(z.shape)
   if is_extreme[name] then
     failure.raise("%s has no order; use real, imag or abs first", z.dtype)
   end
   if fixed_types[name] then
     return fold_ordered(name, held:keep(array.copy(z, "bool")), settings)
   end
-  if name == "prod" then
-    if n == 0 then return array.full({ outer, inner }, 1, z.dtype, z.device) end
-    return array.copy(
-      held:keep(view.slice(held:keep(complex_products(z, settings.skip_nan)), {}, -1))
-    )
-  end
+  if name == "prod" then return complex_product(z, settings.skip_nan) end
   local parts =
     held:keep(as_parts(settings.skip_nan and held:keep(replace_nan(z, NAN_IN_BOTH)) or z))
   local result = native.empty({ outer, inner }, z.dtype, z.device)

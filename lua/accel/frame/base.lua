@@ -19,11 +19,21 @@ local frame = {}
 ---@field types table<string, accel.Dtype|"text">
 ---@field device string where its columns are; if they are apart, the first that is not the CPU
 ---@field package columns table<string, accel.Column>
+---@field package order string[]
 ---@field package rows integer
 ---@operator len: integer
 
-local metatable = { __name = "accel.frame", __index = {} }
-frame.metatable = metatable
+local metatable = { __name = "accel.frame" }
+frame.metatable, frame.methods = metatable, {}
+
+--- `names` is a copy each time, so that changing the list cannot change the frame.
+---@param self accel.Frame
+---@param key any
+---@return any
+function metatable.__index(self, key)
+  if key ~= "names" then return frame.methods[key] end
+  return table.move(self.order, 1, #self.order, 1, {})
+end
 
 ---@param self accel.Frame
 ---@return integer
@@ -106,7 +116,7 @@ function frame.assemble(names, column_named)
     if device == "cpu" then device = values.device end
   end
   local made =
-    { names = names, types = types, device = device, columns = columns, rows = rows or 0 }
+    { order = names, types = types, device = device, columns = columns, rows = rows or 0 }
   return setmetatable(made, metatable)
 end
 
@@ -172,7 +182,7 @@ end
 ---@param change fun(column: accel.Column, name: string): accel.Column
 ---@return accel.Frame
 function frame.map(self, change)
-  local names = table.move(self.names, 1, #self.names, 1, {})
+  local names = self.names
   return frame.assemble(names, function(name) return change(frame.column(self, name), name) end)
 end
 
@@ -181,8 +191,9 @@ end
 ---@param self accel.Frame
 ---@param names string[]?
 ---@param device string? by default, where the columns are
+---@param wanted_type accel.Dtype?
 ---@return accel.Array
-function frame.join(self, names, device)
+function frame.join(self, names, device, wanted_type)
   local chosen = names == nil and self.names or options.check("names", name_list, names)
   local vectors, dtype = {}, #chosen > 0 and "f32" or "f64"
   for i, name in ipairs(chosen) do
@@ -192,7 +203,7 @@ function frame.join(self, names, device)
     dtype = dtypes.common(dtype, dtypes.floating(column.values.dtype))
     if column.values.device ~= "cpu" then device = device or column.values.device end
   end
-  local matrix = native.empty({ self.rows, #chosen }, dtype, device or "cpu")
+  local matrix = native.empty({ self.rows, #chosen }, wanted_type or dtype, device or "cpu")
   for i, vector in ipairs(vectors) do
     local target <close> = view.slice(matrix, {}, i)
     array.assign(target, vector)

@@ -97,7 +97,7 @@ function Frame:with(name, values)
   if is_single then
     given.values = array.full({ #self }, given.values[1], given.values.dtype, self.device)
   end
-  local names = table.move(self.names, 1, #self.names, 1, {})
+  local names = self.names
   if #names > 0 and #given.values ~= #self then
     failure.raise("values has %s, but the frame has %d", text.count(#given.values, "row"), #self)
   end

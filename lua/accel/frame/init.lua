@@ -4,8 +4,8 @@ local frame = require "accel.frame.base"
 
 local metatable = frame.metatable
 
-failure.publish_methods("frame", require "accel.frame.columns", metatable.__index, frame.is)
-failure.publish_methods("frame", require "accel.frame.rows", metatable.__index, frame.is)
+failure.publish_methods("frame", require "accel.frame.columns", frame.methods, frame.is)
+failure.publish_methods("frame", require "accel.frame.rows", frame.methods, frame.is)
 metatable.__tostring = failure.public("frame", require "accel.frame.format")
 metatable.__array = frame.join
 

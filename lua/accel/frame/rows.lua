@@ -7,6 +7,7 @@ local failure = require "accel.util.failure"
 local frame = require "accel.frame.base"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
+local operands = require "accel.array.operands"
 local options = require "accel.util.options"
 local order = require "accel.array.order"
 local selection = require "accel.array.select"
@@ -158,10 +159,17 @@ function Frame:isin(name, values)
     return map_labels(column, "bool", function(label) return wanted[label] == true end)
   end
   local mask = array.full({ #self }, false, "bool", self.device)
+  local by_kind = {} -- integers apart from floats, which would round them
   for _, value in ipairs(list) do
+    local is_float = math.type(value) == "float"
+    by_kind[is_float] = by_kind[is_float] or {}
+    table.insert(by_kind[is_float], value)
+    if value ~= value then include(mask, missing_in(column)) end
+  end
+  for _, members in pairs(by_kind) do
     include(
       mask,
-      value ~= value and missing_in(column) or elementwise.binary("eq", column.values, value)
+      order.contains(operands.from_table(members, "values", column.values.dtype), column.values)
     )
   end
   return mask

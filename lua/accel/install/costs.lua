@@ -146,7 +146,7 @@ function costs.choose(call)
   if call.work <= 0 then return "cpu" end
   local precision, pace = precision_of(call), record_of(call, "cpu").pace
   threads = threads or native.cpu_settings().threads
-  local guess = call.work * (pace or 1 / (threads * GUESSED_FLOPS_PER_THREAD))
+  local guess = call.work * (pace or (1 / (threads * GUESSED_FLOPS_PER_THREAD)))
   local too_soon = not next(started) and guess + cpu_seconds_so_far / PATIENCE < LEAST_STARTUP
   if guess < LEAST_SECONDS or too_soon or (cards[precision] and #cards[precision] == 0) then
     return "cpu"
@@ -156,7 +156,7 @@ function costs.choose(call)
   if not ok and not failure.is_device_trouble(cpu) then error(cpu, 0) end
   if not ok then return "cpu" end -- too short of memory to measure, which the call will say itself
   local seconds, slowness =
-    call.work * (pace or 1 / cpu.flops), math.max((pace or 0) * cpu.flops, 1)
+    call.work * (pace or (1 / cpu.flops)), math.max((pace or 0) * cpu.flops, 1)
   if not cards[precision] then
     local remembered = rates.remembered(precision)
     local hoped =

@@ -50,7 +50,7 @@ function input.samples(value, name, wanted_names, device)
     failure.raise("%s must be a matrix, got shape %s", name, text.shape(X.shape))
   end
   if X.shape[2] == 0 then failure.raise("%s has no columns", name) end
-  return X, columns and table.move(columns.names, 1, #columns.names, 1, {})
+  return X, columns and columns.names
 end
 
 --- One sample, given as a list or as a record, as a matrix of one row.

@@ -103,17 +103,22 @@ function calls.run(call, work)
   local a, b = call.a, call.b
   local dtype = dtypes.floating(b and dtypes.common(a.dtype, b.dtype) or a.dtype)
   local depth = call.cost > 0 and math.min(stacks.sides(a)) or 0
-  return placement.run({
+  ---@type accel.Call
+  local placed = {
     name = "linalg." .. call.name,
     shape = a.shape,
     dtype = dtype,
     work = (call.cost * a.size + 2.0 * (b and b.size or 0))
       * depth
       * (dtypes.part[dtype] and 4 or 1),
+    bytes = 2.0 * (a.size + (b and b.size or 0)) * dtypes.size[dtype],
+    only_on = call.cost > 0 and "cuda" or nil,
     device = call.device,
     home = arguments.home(a, b),
-  }, function(device, send_home)
+  }
+  return placement.run(placed, function(device, send_home)
     if call.cost > 0 then device = solver_device(call, dtype, device) end
+    placed.ran_on = device
     local ready_a <close> = stacks.ready(a, dtype, device)
     local ready_b <close> = b and stacks.ready(b, dtype, device)
     return send_all_home(send_home, work(ready_a, ready_b --[[@as accel.Array]]))

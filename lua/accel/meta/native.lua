@@ -37,7 +37,7 @@
 ---@field set_trace fun(sink: fun(lines: string)?)
 ---@field is_array fun(value: any): boolean
 ---@field empty fun(shape: integer[], dtype: accel.Dtype, device: string): accel.Array
----@field view fun(a: accel.Array, at: integer, shape: integer[], strides: integer[], as: string?): accel.Array
+---@field view fun(a: accel.Array, at: integer, shape: integer[], steps: integer[], as: string?): accel.Array
 ---@field layout fun(a: accel.Array): integer, integer[], boolean offset, strides, contiguous
 ---@field storage fun(a: accel.Array): lightuserdata, integer the buffer's identity and version
 ---@field copy_to fun(a: accel.Array, device: string): accel.Array

@@ -6,6 +6,7 @@ local failure = require "accel.util.failure"
 local frame = require "accel.frame"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
+local operands = require "accel.array.operands"
 local options = require "accel.util.options"
 local sampling = require "accel.random.sampling"
 local selection = require "accel.array.select"
@@ -42,13 +43,12 @@ local function read_population(a, device)
     end
     return { size = #a, device = device or "cpu", pick = pick }
   end
-  local given <close> = array.from(a, "a")
-  local rows = array.to(given, device or given.device)
-  return {
-    size = #rows,
-    device = rows.device,
-    pick = function(indices) return selection.take(rows, indices, 1) end,
-  }
+  local rows = is.plain_table(a) and operands.from_table(a, "a") or array.from(a, "a")
+  local function pick(indices)
+    local beside <close> = array.to(indices, rows.device)
+    return selection.take(rows, beside, 1)
+  end
+  return { size = #rows, device = device or rows.device, pick = pick }
 end
 
 ---@param p any

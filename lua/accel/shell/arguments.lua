@@ -72,7 +72,7 @@ function arguments.parse(words)
     elseif switches[word] then
       line.install[switches[word][1]] = switches[word][2]
     elseif profiles[word] then
-      line[profiles[word]] = true
+      rawset(line, profiles[word], true)
     elseif queries[word] then
       line.query = queries[word]
     else

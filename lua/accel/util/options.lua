@@ -1,6 +1,7 @@
 --- Checks arguments and option tables against constraints.
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
+local none = require "accel.util.none"
 local text = require "accel.util.text"
 
 local options = {}
@@ -41,7 +42,11 @@ function options.given(schema, given)
       local hint = text.suggestion(tostring(name), text.sorted_keys(schema))
       failure.raise("unknown option %s%s", text.show(name), hint)
     end
-    values[name] = options.check(name, schema[name][1], value)
+    -- Where an option has no default, accel.none is the same as leaving it out.
+    local is_absent = value == none
+      and schema[name].default == nil
+      and not schema[name][1].accept(none)
+    if not is_absent then values[name] = options.check(name, schema[name][1], value) end
   end
   return values
 end

@@ -48,8 +48,10 @@ static accel_status load(void *context, const void *image, void **program) {
   cl_int result;
   cl_program made = clCreateProgramWithSource(on->context, 1, &source, NULL, &result);
   ACCEL_TRY(opencl_status(result, "clCreateProgramWithSource"));
-  const char *options = on->rounds_division ? "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
-                                            : "-cl-std=CL1.2";
+  // Some drivers print warnings on the host's standard error.
+  const char *options = on->rounds_division
+                            ? "-w -cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
+                            : "-w -cl-std=CL1.2";
   result = clBuildProgram(made, 1, &on->device, options, NULL, NULL);
   if (result != CL_SUCCESS) return build_failure(on, made, result);
   *program = made;

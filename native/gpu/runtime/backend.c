@@ -13,7 +13,7 @@ static void leave(accel_gpu *gpu) {
 // Takes the lock, and opens the device if this is its first use.
 static accel_status enter(accel_gpu *gpu) {
   if (*gpu->forked)
-    return accel_fail(ACCEL_DEVICE_FAILED, "%s cannot be used after a fork", gpu->device.name);
+    return accel_fail(ACCEL_UNSUPPORTED, "%s cannot be used after a fork", gpu->device.name);
   pthread_mutex_lock(&gpu->lock);
   if (gpu->context) return ACCEL_OK;
   accel_status status = plugin_status(gpu->plugin, gpu->plugin->open(gpu->index, &gpu->context));

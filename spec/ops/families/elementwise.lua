@@ -57,21 +57,24 @@ return {
     cases = function(add, T)
       local case = adder(add, T)
       case("add", { target = tensor.new({ 300 }, T), a = small({ 300 }, T), b = 3, tiny = true })
-      case(
-        "lt",
-        { target = tensor.new({ 5 }, "bool"), a = small({ 5 }, T), b = small({ 5 }, T), tiny = true }
-      )
+      case("lt", {
+        target = tensor.new({ 5 }, "bool"),
+        a = small({ 5 }, T),
+        b = small({ 5 }, T),
+        tiny = true,
+      })
       case("remainder", { target = tensor.new({ 5 }, T), a = small({ 5 }, T), b = 4, tiny = true })
-      case(
-        "where",
-        {
-          target = small({ 3, 5 }, T, true),
-          a = small({ 3, 1 }, "bool"),
-          b = small({ 5 }, "u8"),
-          c = 7,
-          tiny = true,
-        }
-      )
+      case("where", {
+        target = small({ 3, 5 }, T, true),
+        a = small({ 3, 1 }, "bool"),
+        b = small({ 5 }, "u8"),
+        c = 7,
+        tiny = true,
+      })
+      for _, out in ipairs { "f32", "f64", "c64", "c128" } do
+        case("add", { target = small({ 5 }, out), a = small({ 5 }, T), b = 1 })
+        case("lt", { target = small({ 5 }, out), a = small({ 5 }, T), b = 5 })
+      end
       for _, shapes in ipairs {
         { { 0, 3 }, { 3 } },
         { { 1 }, { 1 } },
@@ -103,15 +106,12 @@ return {
   map_complex = {
     cases = function(add, T)
       local case, Z = adder(add, T), T == "f32" and "c64" or "c128"
-      case(
-        "multiply",
-        {
-          target = tensor.new({ 2, 3 }, Z),
-          a = small({ 2, 3 }, Z),
-          b = small({ 3 }, "u8"),
-          tiny = true,
-        }
-      )
+      case("multiply", {
+        target = tensor.new({ 2, 3 }, Z),
+        a = small({ 2, 3 }, Z),
+        b = small({ 3 }, "u8"),
+        tiny = true,
+      })
       case(
         "multiply",
         { target = small({ 700 }, Z, true), a = small({ 700 }, "c64"), b = { 2, -1 } }

@@ -64,7 +64,9 @@ local function fold(how, values, skip_nan, center, ddof)
         or total + (how == "var" and (value - center) ^ 2 or value)
     end
   end
-  if how == "var" then return count > ddof and total / (count - ddof) or NAN end
+  if how == "var" then
+    return count > ddof and total / (count - ddof) or skip_nan and NAN or total * math.huge
+  end
   return how == "mean" and total / count or total
 end
 

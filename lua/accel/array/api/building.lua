@@ -185,7 +185,7 @@ local function read_list(arrays)
     names[i] = ("arrays[%d]"):format(i)
     options.check(names[i], is.array_like, pieces[i])
   end
-  operands.read(pieces, names)
+  operands.read(pieces, names, true)
   for i, piece in ipairs(pieces) do
     if not native.is_array(piece) then pieces[i] = array.from({ piece }, names[i]) end
   end
@@ -239,7 +239,8 @@ function functions.meshgrid(x, y, given)
     { [x_axis] = held:keep(array.from(x, "x")), [3 - x_axis] = held:keep(array.from(y, "y")) }
   local grids, shape = {}, { lines[1].size, lines[2].size }
   for axis, line in ipairs(lines) do
-    local laid = held:keep(array.reshape(line, axis == 1 and { line.size, 1 } or { line.size }))
+    local placed = held:keep(array.to(line, operands.home(lines)))
+    local laid = held:keep(array.reshape(placed, axis == 1 and { line.size, 1 } or { line.size }))
     grids[axis] = array.copy(held:keep(view.broadcast(laid, shape)))
   end
   return grids[x_axis], grids[3 - x_axis]

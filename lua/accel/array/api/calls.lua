@@ -1,7 +1,9 @@
 --- What the public functions of arrays share: reading arguments and options, choosing a device,
 --- bringing results home and filling `out`.
 local array = require "accel.array"
+local axes = require "accel.array.axes"
 local elementwise = require "accel.array.elementwise"
+local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
 local operands = require "accel.array.operands"
@@ -20,14 +22,16 @@ calls.out = { is.such_that("an array", native.is_array) }
 ---@field [integer] string
 ---@field options accel.Schema?
 ---@field read (fun(values: any[], names: string[]))?
+---@field broadcasts boolean? whether `out` may be larger than the result
 ---@field takes_list boolean? `run` gets the arguments as one list
----@field run fun(wanted: table, ...: any): ...
+---@field run (fun(wanted: table, ...: any): ...)? which may be added after the rest
 
 ---@param values any[]
 ---@param names string[]
 local function read_arrays(values, names)
   for i, name in ipairs(names) do
-    if not native.is_array(values[i]) then values[i] = array.from(values[i], name) end
+    local is_open_array = native.is_array(values[i]) and native.storage(values[i])
+    if not is_open_array then values[i] = array.from(values[i], name) end
   end
 end
 
@@ -74,7 +78,8 @@ local function run_on(definition, values, wanted, device, send_home)
   if out and results[1] ~= out then
     local result = native.is_array(results[1]) and held:keep(results[1])
       or held:keep(array.from({ results[1] }, "result", operands.common_type { results[1] }))
-    elementwise.check_out(out, result.shape, result.dtype)
+    local shape = definition.broadcasts and axes.broadcast(result.shape, out.shape) or result.shape
+    elementwise.check_out(out, shape, result.dtype)
     array.assign(out, result)
   end
   if out then return out end
@@ -120,6 +125,9 @@ local function public_form(name, definition)
   return function(...)
     local values = { ... }
     local wanted = options.read(schema, values[#definition + 1])
+    if values[#definition + 2] ~= nil then
+      failure.raise("takes %s and then one table of options", table.concat(definition, ", "))
+    end
     values = table.move(values, 1, #definition, 1, {})
     read(values, definition)
     return calls.run(name, definition, values, wanted)

@@ -25,7 +25,7 @@ local api = {}
 ---@return accel.ArrayFunction
 local function mapping(definition, run)
   definition.options = options.merge({ out = calls.out }, definition.options or {})
-  definition.read = definition.read or operands.read
+  definition.read, definition.broadcasts = definition.read or operands.read, true
   function definition.run(wanted, a, b, c)
     local result = run(wanted, a, b, c)
     if wanted.out ~= nil or native.is_array(a) or native.is_array(b) or native.is_array(c) then
@@ -104,11 +104,12 @@ local function read_bounds(values, names)
   if not has_high then values[3] = none end
 end
 
-api.clip = mapping({ "a", "low", "high", read = read_bounds }, function(wanted, a, low, high)
-  if low == none then return binary("minimum", a, high, wanted.out) end
-  if high == none then return binary("maximum", a, low, wanted.out) end
-  return elementwise.clip(a, low, high, wanted.out)
-end)
+api.clip = mapping(
+  { "a", "low", "high", read = read_bounds },
+  function(wanted, a, low, high)
+    return elementwise.clip(a, low ~= none and low or nil, high ~= none and high or nil, wanted.out)
+  end
+)
 
 local places = { decimals = { is.integer(-308, 308), default = 0 } }
 
@@ -122,8 +123,10 @@ api.round = mapping({ "a", options = places }, function(wanted, a)
   local scaled = held:keep(binary(decimals > 0 and "multiply" or "divide", a, scale))
   binary(decimals > 0 and "divide" or "multiply", unary("rint", scaled, scaled), scale, scaled)
   if is_whole then return array.copy(scaled, dtype) end
-  -- A number too large to scale has no decimals to lose.
-  return elementwise.where(held:keep(unary("isfinite", scaled)), scaled, a, wanted.out)
+  -- Where scaling overflows, a number has no decimals to lose, or else is lost whole.
+  local lost = decimals > 0 and a
+    or held:keep(elementwise.where(held:keep(unary("isfinite", a)), 0, a))
+  return elementwise.where(held:keep(unary("isfinite", scaled)), scaled, lost, wanted.out)
 end)
 
 api.angle = mapping({ "a" }, function(wanted, a)

@@ -101,6 +101,7 @@ function api.searchsorted.run(wanted, a, values)
   if is_scalar and math.type(values) == "integer" and not array.is_real(dtype) then
     dtype = "i64"
   end
+  if math.type(values) == "float" then dtype = array.widest_real(a.device) end
   local sought = is_scalar and held:keep(array.full({ 1 }, values, dtype, a.device)) or values
   local flat = held:keep(view.reshape(held:keep(array.ready(sought, dtype)), { sought.size }))
   order.check_ordered(flat)

@@ -58,7 +58,7 @@ local function length_of(start, stop, step)
   if length >= 2 ^ 56 then failure.raise "the range has more elements than can be addressed" end
   local span = stop - start
   if math.type(span + step) == "integer" and (span > 0) == (step > 0) then
-    return -(span // -step)
+    return span // step + (span % step ~= 0 and 1 or 0)
   end
   return length
 end

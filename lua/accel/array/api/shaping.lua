@@ -1,6 +1,7 @@
 --- The public functions that give the same elements another shape. Most give views.
 local array = require "accel.array"
 local axes = require "accel.array.axes"
+local complex = require "accel.array.complex"
 local constructors = require "accel.array.constructors"
 local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
@@ -16,8 +17,9 @@ local api = {}
 
 local new_shape = is.any_of(is.integer(-1), is.list_of(is.integer(-1)))
 
---- One length may be -1, for whatever makes the size fit.
-function api.reshape(a, shape)
+--- One length may be -1, for whatever makes the size fit. The lengths may also come one by one.
+function api.reshape(a, shape, ...)
+  if math.type(shape) and math.type((...) or false) then shape = { shape, ... } end
   local lengths = options.check("shape", new_shape, shape)
   if type(lengths) == "number" then lengths = { lengths } end
   local asked, known, open_axis = text.shape(lengths), 1.0, nil
@@ -36,9 +38,13 @@ function api.reshape(a, shape)
   return array.reshape(a, lengths)
 end
 
-function api.ravel(a) return array.reshape(a, { a.size }) end
+function api.ravel(a, given)
+  options.read({}, given)
+  return array.reshape(a, { a.size })
+end
 
-function api.flatten(a)
+function api.flatten(a, given)
+  options.read({}, given)
   local copy <close> = array.copy(a)
   return view.reshape(copy, { a.size })
 end
@@ -147,6 +153,14 @@ for name, shape in pairs(api) do
   functions[name] = function(values, ...)
     local a <close> = array.from(values, "a")
     return shape(a, ...)
+  end
+end
+
+for which, name in ipairs { "real", "imag" } do
+  local of_array = functions[name]
+  functions[name] = function(value)
+    local z = math.type(value) and { value, 0 } or complex.from(value)
+    return z and z[which] or of_array(value)
   end
 end
 

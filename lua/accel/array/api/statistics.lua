@@ -107,7 +107,7 @@ local function even_edges(x, bins, range)
   end
   if math.max(high, -low, high + 0.0 - low) == math.huge then
     failure.raise(
-      "the values run from %s to %s, which no bins span; give a range",
+      "the values run from %s to %s, which no bins span; give a finite range",
       text.show(low),
       text.show(high)
     )
@@ -152,10 +152,6 @@ api.histogram = {
 function api.histogram.run(wanted, a)
   order.check_ordered(a)
   local held <close> = scope.new()
-  local dtype, has_edges = array.real_type(a.dtype), type(wanted.bins) == "table"
-  local function flat(values)
-    return held:keep(view.reshape(held:keep(array.ready(values, dtype, a.device)), { a.size }))
-  end
   local weights = wanted.weights and held:keep(array.from(wanted.weights, "weights"))
   if weights and not axes.same(weights.shape, a.shape) then
     failure.raise(
@@ -165,6 +161,12 @@ function api.histogram.run(wanted, a)
     )
   end
   if weights then order.check_ordered(weights) end
+  local has_edges = type(wanted.bins) == "table"
+  local is_narrow = a.dtype == "f32" and not has_edges and (weights or a).dtype == "f32"
+  local dtype = is_narrow and "f32" or array.widest_real(a.device)
+  local function flat(values)
+    return held:keep(view.reshape(held:keep(array.ready(values, dtype, a.device)), { a.size }))
+  end
   local x = flat(a)
   local on_host = held:keep(
     has_edges and array.from(wanted.bins, "bins", dtype) or even_edges(x, wanted.bins, wanted.range)
