@@ -58,6 +58,17 @@ on_each_copy("matrix", function(on_path, folder)
     assert.same({ matrix.det(numpy.dense), 0 }, { copy(numpy.dense), #log })
   end)
 
+  it("claims work for a card only where that outweighs conversion", function()
+    local _ <close> = on_path()
+    local describe = require "accel.adapters.matrix"(require "matrix").mul.describe
+    local function cost(rows, columns)
+      local a, b = accel.zeros({ rows, rows }):totable(), accel.zeros({ rows, columns }):totable()
+      return describe(a, b)
+    end
+    assert.same({ shape = { 750, 750 }, work = 2 * 750 ^ 3, bytes = 24 * 750 ^ 2 }, cost(750, 750))
+    assert.same({ 0, 0 }, { cost(749, 749).work, cost(1000, 1).work })
+  end)
+
   it("inverts a dense matrix as accurately as NumPy", function()
     local _ <close> = on_path()
     local _ <close> = machine.logged()

@@ -61,7 +61,9 @@ end
 ---@return accel.CallCost
 local function describe(input)
   local n = native.count_rows(input)
-  return { shape = { n }, dtype = "c128", work = 5 * n * math.log(n + 1, 2), bytes = 32 * n }
+  local cost = numbers.cost({ n }, 5 * n * math.log(n + 1, 2), 4 * n)
+  cost.dtype = "c128"
+  return cost
 end
 
 ---@return accel.AdaptedFunctions

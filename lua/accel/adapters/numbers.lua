@@ -7,6 +7,9 @@ local ops = native.ops
 
 local numbers = {}
 
+--- The operations that BLAS does while one number goes to or from a table.
+local CONVERSION_WORK <const> = 500
+
 ---@class accel.Numbers
 ---@field values accel.Array i64 if all are integers, and otherwise f64
 ---@field mask accel.Array? where there are both, which are the integers
@@ -17,6 +20,16 @@ local metatable = {}
 function metatable.__close(held)
   native.release(held.values)
   if held.mask then native.release(held.mask) end
+end
+
+--- A call that is mostly conversion claims no work, since no card would shorten it. It then leaves
+--- the CPU only for the preferred device.
+---@param shape integer[]
+---@param work number
+---@param count number of the numbers read and written
+---@return accel.CallCost
+function numbers.cost(shape, work, count)
+  return { shape = shape, work = work >= CONVERSION_WORK * count and work or 0, bytes = 8 * count }
 end
 
 --- Closing it closes both arrays.

@@ -1,6 +1,7 @@
 --- davidm/lua-matrix, whose matrices are lists of rows. Its operators call these functions.
 local cells = require "accel.adapters.matrix.cells"
 local native = require "accel.native"
+local numbers = require "accel.adapters.numbers"
 local products = require "accel.adapters.matrix.products"
 local roots = require "accel.adapters.matrix.roots"
 local systems = require "accel.adapters.matrix.systems"
@@ -21,7 +22,7 @@ local function on_cpu(m) return { shape = shape_of(m) } end
 ---@type fun(a: any, b: any): accel.CallCost
 local function product_cost(a, b)
   local cells_moved = count_cells(a) + count_cells(b) + count_rows(a) * shape_of(b)[2]
-  return { shape = shape_of(a), work = 2 * native.count_products(a, b), bytes = 8 * cells_moved }
+  return numbers.cost(shape_of(a), 2 * native.count_products(a, b), cells_moved)
 end
 
 --- The cost of about so many products or inverses of a square matrix.
@@ -29,8 +30,7 @@ end
 ---@return fun(m: any): accel.CallCost
 local function cubic_cost(steps)
   return function(m)
-    local work = steps * 2 * count_rows(m) ^ 3
-    return { shape = shape_of(m), work = work, bytes = 16 * count_cells(m) }
+    return numbers.cost(shape_of(m), steps * 2 * count_rows(m) ^ 3, 2 * count_cells(m))
   end
 end
 
