@@ -5,7 +5,6 @@ Exits with 1 if an answer of accel's is wrong. A missed target is shown, but is 
 
 import argparse
 import importlib.util
-import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -16,9 +15,9 @@ from arrays import compare_arrays
 from csv_files import compare_csv
 from harness import HERE, Row, numbers_printed_by
 from peers import CPU_PEERS, GPU_PEERS
+from scripts import compare_scripts
 from workloads import WORKLOADS, Arrays
 
-MATRIX_TARGET = 200
 
 
 def read_our_answer(folder: Path) -> Arrays:
@@ -56,26 +55,7 @@ def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[
             yield Row(label, peer, best[peer], best["accel"], target, flaw, peer == peers[0])
 
 
-def compare_lua_matrix(options: argparse.Namespace) -> Iterator[Row]:
-    library = os.environ.get("ACCEL_TEST_LUA_MATRIX")
-    if not library:
-        print("lua-matrix is left out: set ACCEL_TEST_LUA_MATRIX to its checkout", file=sys.stderr)
-        return
-    path = f"{library}/lua/?.lua;{os.environ.get('LUA_PATH_5_4', ';')}"
-    script = [HERE / "lua_matrix.lua", 400, options.repeats]
-    turns = [
-        [
-            numbers_printed_by(options.lua, *preamble, *script, LUA_PATH_5_4=path)
-            for preamble in ([], ["-l", "accel.auto"])
-        ]
-        for _ in range(options.rounds)
-    ]
-    plain, ours = (min(times) for times in zip(*turns, strict=True))
-    flaw = "the product differs" if abs(ours[1] / plain[1] - 1) > 1e-12 else None
-    yield Row("lua-matrix", "plain Lua", plain[0], ours[0], MATRIX_TARGET, flaw, True)
-
-
-SUITES = {"arrays": compare_arrays, "csv": compare_csv, "lua-matrix": compare_lua_matrix}
+SUITES = {"arrays": compare_arrays, "csv": compare_csv, "scripts": compare_scripts}
 
 
 def read_options() -> argparse.Namespace:
@@ -89,6 +69,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--repeats", type=int, default=3, help="timings in a turn")
     parser.add_argument("--lua", default="lua5.4")
     options = parser.parse_args()
+    options.workloads = ["scripts" if name == "lua-matrix" else name for name in options.workloads]
     for unknown in set(options.workloads) - set(names):
         parser.error(f"no workload is named {unknown}")
     return options

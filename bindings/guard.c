@@ -1,6 +1,5 @@
 // What surrounds a native call: garbage collection, Ctrl-C and the launch trace.
 #include "bindings.h"
-#include "lines.h"
 
 #include "core/integers.h"
 #include "core/interrupt.h"
@@ -88,6 +87,5 @@ static const luaL_Reg functions[] = {
     {"set_trace", set_trace}, {"allow_managed", allow_managed}, {NULL, NULL}};
 
 void open_guard(lua_State *L) {
-  open_lines(L);
   luaL_setfuncs(L, functions, 0);
 }

@@ -1,6 +1,5 @@
 // Times the lines of one chunk. Time in other chunks and in C counts for the line that called them.
 // The hook is in C for speed, and because coroutines then inherit it.
-#include "lines.h"
 #include "bindings.h"
 
 #include <string.h>

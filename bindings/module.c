@@ -19,6 +19,19 @@ static int entropy(lua_State *L) {
   return 1;
 }
 
+static int name_none(lua_State *L) {
+  lua_pushliteral(L, "accel.none");
+  return 1;
+}
+
+static void push_none(lua_State *L) {
+  lua_newuserdatauv(L, 0, 0);
+  luaL_newmetatable(L, "accel.none");
+  lua_pushcfunction(L, name_none);
+  lua_setfield(L, -2, "__tostring");
+  lua_setmetatable(L, -2);
+}
+
 static const luaL_Reg functions[] = {{"now", now}, {"entropy", entropy}, {NULL, NULL}};
 
 __attribute__((visibility("default"))) int luaopen_accel_native(lua_State *L);
@@ -27,6 +40,8 @@ int luaopen_accel_native(lua_State *L) {
   luaL_newlib(L, functions);
   lua_pushliteral(L, ACCEL_VERSION);
   lua_setfield(L, -2, "version");
+  push_none(L);
+  lua_setfield(L, -2, "none");
   open_failure(L);
   open_guard(L);
   open_array(L);
@@ -37,6 +52,7 @@ int luaopen_accel_native(lua_State *L) {
   open_gate(L);
   open_devices(L);
   open_ops(L);
+  open_lines(L);
   open_csv(L);
   open_files(L);
   open_json(L);

@@ -1,52 +1,30 @@
---- accel: numerical computing for Lua 5.4, on the CPU and the GPU.
-local catalog = require "accel.array.catalog"
-local devices = require "accel.devices"
+--- accel: numerical computing for Lua 5.4, on the CPU and the GPU. Only what install() needs loads
+--- at once, and the rest at its first use.
 local failure = require "accel.util.failure"
 local install = require "accel.install"
+local load_later = require "accel.util.load_later"
 local native = require "accel.native"
-require "accel.array.methods"
 
-local public = failure.public
+local next, public = next, failure.public
 
 ---@class accel
 ---@field learn accel.Learn
 ---@field random accel.Random
----@field [string] any the functions of array/catalog.lua
+---@field [string] any the functions of array/catalog.lua, and those listed below
 local accel = {
   version = native.version,
   none = require "accel.util.none",
-
   is_array = native.is_array,
-
-  devices = public("accel.devices", devices.list),
-  memory = public("accel.memory", devices.memory),
-  set_memory_limit = public("accel.set_memory_limit", devices.set_memory_limit),
-  get_threads = devices.get_threads,
-  set_threads = public("accel.set_threads", devices.set_threads),
-
   enabled = install.enabled,
   uninstall = install.uninstall,
   register = public("accel.register", require("accel.install.patches").register),
 }
-
-for name, internal in pairs(catalog.functions) do
-  accel[name] = public("accel." .. name, internal)
-end
 
 ---@type fun(options: accel.InstallOptions?): accel
 accel.install = public("accel.install", function(options)
   install.install(options)
   return accel
 end)
-
---- A public function whose module loads at its first call, which keeps install() quick.
----@param name string
----@param module string
----@param field string
----@return function
-local function deferred(name, module, field)
-  return public("accel." .. name, function(...) return require(module)[field](...) end)
-end
 
 --- Not made public in the usual way, whose pcall would cut short the traceback of an error in `fn`.
 ---@param fn function
@@ -56,26 +34,53 @@ function accel.profile(fn, ...)
   if type(fn) ~= "function" then
     error("accel.profile: fn must be a function, got " .. type(fn), 2)
   end
-  return require("accel.install.profiler").run(fn, ...)
+  return load_later("accel.install.profiler").run(fn, ...)
 end
 
-accel.frame = deferred("frame", "accel.frame", "new")
-accel.read_csv = deferred("read_csv", "accel.io.csv", "read")
-accel.write_csv = deferred("write_csv", "accel.io.csv", "write")
-accel.read_npy = deferred("read_npy", "accel.io.npy", "read")
-accel.write_npy = deferred("write_npy", "accel.io.npy", "write")
-accel.read_npz = deferred("read_npz", "accel.io.npz", "read")
-accel.write_npz = deferred("write_npz", "accel.io.npz", "write")
-for _, name in ipairs { "save", "load", "dumps", "loads" } do
-  accel[name] = deferred(name, "accel.io.saved", name)
-end
+--- The module of each function, and its name there if that differs.
+local elsewhere = {
+  devices = "devices list",
+  memory = "devices",
+  set_memory_limit = "devices",
+  get_threads = "devices",
+  set_threads = "devices",
+  frame = "frame new",
+  read_csv = "io.csv read",
+  write_csv = "io.csv write",
+  read_npy = "io.npy read",
+  write_npy = "io.npy write",
+  read_npz = "io.npz read",
+  write_npz = "io.npz write",
+  save = "io.saved",
+  load = "io.saved",
+  dumps = "io.saved",
+  loads = "io.saved",
+}
 
 local submodules = { fft = true, learn = true, linalg = true, random = true }
 
+---@param name any
+---@return any
+local function find(name)
+  if submodules[name] then return load_later("accel." .. name) end
+  local module, field = (elsewhere[name] or ""):match "(%S+) ?(.*)"
+  local internal = module and load_later("accel." .. module)[field ~= "" and field or name]
+    or load_later("accel.array.catalog").functions[name]
+  return internal and public("accel." .. name, internal)
+end
+
 return setmetatable(accel, {
   __index = function(_, name)
-    if not submodules[name] then return nil end
-    accel[name] = require("accel." .. name)
-    return accel[name]
+    local found = find(name)
+    if found then accel[name] = found end
+    return found
+  end,
+  __pairs = function()
+    for _, names in ipairs { elsewhere, load_later("accel.array.catalog").functions } do
+      for name in pairs(names) do
+        accel[name] = accel[name]
+      end
+    end
+    return next, accel
   end,
 })

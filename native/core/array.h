@@ -37,6 +37,10 @@ bool accel_array_is_contiguous(const accel_array *array);
 // The walk over two arrays of one shape, with axes merged wherever both allow it.
 copy_layout accel_copy_layout(const accel_array *target, const accel_array *source);
 
+static inline slab_strides accel_slab_strides(const accel_array *array) {
+  return (slab_strides){array->strides[0], array->strides[1], array->strides[2]};
+}
+
 static inline accel_device *accel_array_device(const accel_array *array) {
   return array->buffer->device;
 }

@@ -15,8 +15,8 @@ FUNCTION element greatest(element a, element b) {
 // As least(greatest(a, low), high), in a form that compilers vectorise.
 FUNCTION element clamped(element a, element low, element high) {
   element raised = low > a ? low : a, lowered = high < raised ? high : raised;
-  return (element_is_nan(low) | element_is_nan(high)) ? (element)((wrapping)low + (wrapping)high)
-                                                      : lowered;
+  return (element_is_nan(low) || element_is_nan(high)) ? (element)((wrapping)low + (wrapping)high)
+                                                       : lowered;
 }
 
 #ifdef REAL_BITS

@@ -29,6 +29,15 @@ FUNCTION copy_position copy_locate(const copy_layout *layout, i64 flat) {
   return at;
 }
 
+// The strides of an array of three axes.
+typedef struct {
+  i64 outer, middle, inner;
+} slab_strides;
+
+FUNCTION i64 slab_place(slab_strides strides, i64 outer, i64 middle, i64 inner) {
+  return outer * strides.outer + middle * strides.middle + inner * strides.inner;
+}
+
 // The row, from 0, that an index from 1 or from the end names; -1 if there is none.
 FUNCTION i64 row_named(i64 index, i64 rows) {
   i64 row = index < 0 ? index + rows : index - 1;

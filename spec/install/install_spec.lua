@@ -126,6 +126,19 @@ describe("a fresh process", function()
     assert.same({ 0, "" }, { result.status, result.err })
   end)
 
+  it("finds its own modules after the script has changed the path and taken `next`", function()
+    local result = process.succeed [[
+      accel.install()
+      package.path, next = "", 1
+      local list = accel.arange(500, 0, -1):totable()
+      table.sort(list)
+      local picky = setmetatable({ 1 }, { __eq = error })
+      local listed = false
+      for name in pairs(accel) do listed = listed or name == "zeros" end
+      print(list[1], accel.array(picky)[1], listed)]]
+    assert.equal("1\t1.0\ttrue\n", result.out)
+  end)
+
   it("takes its defaults from the environment", function()
     local variables =
       { ACCEL_LOG_LEVEL = "info", ACCEL_DEVICE = "test", ACCEL_THREADS = 3, ACCEL_ISA = "baseline" }

@@ -34,6 +34,24 @@ describe("accel.profile", function()
     assert.matches("array:sum fell back 2 times: a launch failed on test:0", tostring(report))
   end)
 
+  it("counts a patched call once, and those left to the original", function()
+    local _ <close> = machine.logged()
+    local library = { total = function() return 0 end }
+    package.loaded.profiled = library
+    local total = { least = 3, run = function(_, list) return accel.sum(list) end }
+    accel.register("profiled", { recognise = { "total" }, functions = { total = total } })
+    finally(function()
+      accel.register("profiled", accel.none)
+      package.loaded.profiled = nil
+    end)
+    local report = accel.profile(function() return library.total { 1, 2, 3 }, library.total {} end)
+    assert.same({ 2, 1 }, { #report.rows, row_of(report, "profiled.total", "cpu").calls })
+    assert.same(
+      { ["too small to gain"] = 1 },
+      row_of(report, "profiled.total", "original").fallbacks
+    )
+  end)
+
   it("nests, lets a coroutine yield, and stops listening at an error", function()
     local outer, inner = coroutine.wrap(function()
       return accel.profile(function()

@@ -1,20 +1,15 @@
 --- How the libraries that accel knows are recognised. An adapter's body loads with its library.
+local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 
 -- These run inside every `require`, by when a script may have taken such names for its own globals.
 local next, select = next, select
 
-local own_path = package.path
-
---- The script may have changed package.path since, or left the folder that it is relative to.
+--- The script may have left the folder that package.path is relative to.
 ---@param module string
 ---@return any body nil if it is out of reach
 local function load_body(module)
-  if package.loaded[module] then return package.loaded[module] end
-  local path = package.path
-  package.path = own_path
-  local ok, body = pcall(require, module)
-  package.path = path
+  local ok, body = pcall(load_later, module)
   if ok then return body end
   if not tostring(body):find "module 'accel[%w.]*' not found" then error(body, 0) end
   log.warn("%s is not on the path that accel was loaded from", module)

@@ -2,6 +2,7 @@
 local array = require "accel.array"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
+local native = require "accel.native"
 local options = require "accel.util.options"
 local text = require "accel.util.text"
 
@@ -71,6 +72,26 @@ function axes.around(a, first, last)
     axes.span(shape, first, last),
     axes.span(shape, last + 1, #shape),
   })
+end
+
+--- As `around`, but with gaps where that saves a copy.
+---@param a accel.Array
+---@param first integer
+---@param last integer
+---@return accel.Array
+function axes.strided_around(a, first, last)
+  local shape, offset, strides = a.shape, native.layout(a)
+  local lengths, steps = { 1, 1, 1 }, { 0, 0, 0 }
+  for axis = #shape, 1, -1 do
+    local group = axis < first and 1 or axis <= last and 2 or 3
+    if lengths[group] == 1 then
+      steps[group] = strides[axis]
+    elseif shape[axis] ~= 1 and strides[axis] ~= steps[group] * lengths[group] then
+      return axes.around(a, first, last)
+    end
+    lengths[group] = lengths[group] * shape[axis]
+  end
+  return native.view(a, offset, lengths, steps)
 end
 
 --- `shape` with axes `first` to `last` replaced by `lengths`.

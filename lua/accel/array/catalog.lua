@@ -1,5 +1,6 @@
---- Every public function of arrays, by the module that defines it. A module loads at its first use,
---- which keeps install() quick.
+--- Every public function of arrays, by the module that defines it. A module loads at its first use.
+local load_later = require "accel.util.load_later"
+
 local catalog = {}
 
 --- These are both accel.name(a, ...) and a:name(...).
@@ -38,7 +39,7 @@ local without_one = {
 local function deferred(module, name)
   local loaded
   return function(...)
-    loaded = loaded or require("accel.array." .. module)[name]
+    loaded = loaded or load_later("accel.array." .. module)[name]
     return loaded(...)
   end
 end

@@ -4,7 +4,6 @@ local complex = require "accel.array.complex"
 local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
 local native = require "accel.native"
-local none = require "accel.util.none"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
@@ -57,7 +56,7 @@ function array.from(value, name, dtype)
     return metatable.__array(value, nil, nil, dtype)
   end
   if complex.from(value) then value = { value } end
-  if type(value) ~= "table" or value == none then
+  if type(value) ~= "table" then
     failure.raise("%s must be an array or a table, got %s", name, text.show(value))
   end
   return (native.from_table(value, name, dtype))
@@ -175,5 +174,9 @@ function array.real_type(dtype) return dtype == "f32" and "f32" or "f64" end
 ---@param dtype accel.Dtype
 ---@return boolean
 function array.is_real(dtype) return dtype == "f32" or dtype == "f64" end
+
+-- Whoever can make an array may hand it to a user, who needs its methods.
+package.loaded["accel.array"] = array
+require "accel.array.methods"
 
 return array

@@ -1,5 +1,5 @@
 --- The public methods of an array. Loading this file attaches them.
-local array = require "accel.array"
+local array = package.loaded["accel.array"] -- which loads this file as its last step
 local catalog = require "accel.array.catalog"
 local failure = require "accel.util.failure"
 local format = require "accel.array.format"

@@ -122,7 +122,7 @@ end
 ---@return accel.Array
 function selection.gather(x, indices)
   local outer, n, inner = table.unpack(x.shape)
-  if outer == 1 and inner > 4 then
+  if outer == 1 and inner > 4 and select(3, native.layout(x)) then
     local rows <close> = view.reshape(x, { n, inner })
     return ops.take(rows, indices)
   end
@@ -142,7 +142,7 @@ end
 ---@return accel.Array
 function selection.take(a, picks, axis)
   local indices <close>, last, lengths = resolve(picks, a.shape, axis, a.device, "rows")
-  local x <close> = axes.around(a, axis, last)
+  local x <close> = axes.strided_around(a, axis, last)
   local picked <close> = selection.gather(x, indices)
   return view.reshape(picked, axes.replace(a.shape, axis, last, lengths))
 end
@@ -161,20 +161,14 @@ function selection.put(a, picks, values, axis)
       axes.replace(a.shape, axis, last, lengths)
     )
   )
-  local target = held:keep(axes.around(a, axis, last))
-  local shape = { target.shape[1], #indices, target.shape[3] }
-  local source = held:keep(
-    values.size == 1
-        and spread.size > 0
-        and native.view(spread, native.layout(spread), shape, { 0, 0, 0 })
-      or array.reshape(spread, shape)
-  )
+  local target = held:keep(axes.strided_around(a, axis, last))
+  local source = held:keep(axes.strided_around(spread, axis, axis + #lengths - 1))
   local function apart(b)
     return native.storage(b) == native.storage(a) and held:keep(array.copy(b)) or b
   end
   ops.scatter(target, apart(indices), apart(source))
   if native.storage(target) == native.storage(a) then return end
-  ops.copy(a, held:keep(view.reshape(target, a.shape))) -- `a` has gaps, so a copy was written to
+  ops.copy(a, held:keep(view.reshape(target, a.shape))) -- its axes would not merge, so a copy was written to
 end
 
 return selection

@@ -3,6 +3,7 @@
 local devices = require "accel.devices"
 local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
+local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 local native = require "accel.native"
 local text = require "accel.util.text"
@@ -83,10 +84,11 @@ local function survey(precision)
   local discovery = native.now() - start
   for _, device in ipairs(found) do
     if precision == "f32" or device.has_f64 then
-      local ok, card = pcall(require("accel.install.rates").of, device.name, precision, discovery)
+      local ok, card =
+        pcall(load_later("accel.install.rates").of, device.name, precision, discovery)
       if not ok and not failure.is_device_trouble(card) then error(card, 0) end
       if not ok then log.warn("%s is passed over: %s", device.name, tostring(card)) end
-      usable[#usable + 1], started[device.name] = ok and card or nil, true
+      usable[#usable + 1], started[device.name], started.any = ok and card or nil, true, true
     end
   end
   return usable
@@ -147,11 +149,11 @@ function costs.choose(call)
   local precision, pace = precision_of(call), record_of(call, "cpu").pace
   threads = threads or native.cpu_settings().threads
   local guess = call.work * (pace or (1 / (threads * GUESSED_FLOPS_PER_THREAD)))
-  local too_soon = not next(started) and guess + cpu_seconds_so_far / PATIENCE < LEAST_STARTUP
+  local too_soon = not started.any and guess + cpu_seconds_so_far / PATIENCE < LEAST_STARTUP
   if guess < LEAST_SECONDS or too_soon or (cards[precision] and #cards[precision] == 0) then
     return "cpu"
   end
-  local rates = require "accel.install.rates"
+  local rates = load_later "accel.install.rates"
   local ok, cpu = pcall(rates.of, "cpu", precision)
   if not ok and not failure.is_device_trouble(cpu) then error(cpu, 0) end
   if not ok then return "cpu" end -- too short of memory to measure, which the call will say itself
@@ -176,7 +178,9 @@ end
 ---@param device string
 ---@param seconds number
 function costs.observe(call, device, seconds)
-  if device ~= "cpu" then started[device] = true end
+  if device ~= "cpu" then
+    started[device], started.any = true, true
+  end
   if call.work <= 0 or (device == "cpu" and seconds < LEAST_SECONDS) then return end
   local record = record_of(call, device)
   if device == "cpu" then

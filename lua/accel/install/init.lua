@@ -1,5 +1,4 @@
 --- install() and uninstall().
-local costs = require "accel.install.costs"
 local environment = require "accel.environment"
 local is = require "accel.util.constraints"
 local log = require "accel.install.log"
@@ -54,7 +53,7 @@ function install.uninstall()
   patches.remove()
   placement.policy = nil
   native.allow_managed(false)
-  costs.forget()
+  placement.forget()
   log.configure(environment.log_level)
 end
 

@@ -1,12 +1,21 @@
 --- Decides where a call runs, runs it there, falls back if it may, and logs the outcome.
-local array = require "accel.array"
-local costs = require "accel.install.costs"
 local failure = require "accel.util.failure"
+local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 local native = require "accel.native"
 local text = require "accel.util.text"
 
+local next = next -- a script may take the name for a global of its own
+
 local placement = {}
+
+--- Loaded at the first call, since install() must be quick.
+local array, costs
+
+--- Forgets what has been learnt of the devices.
+function placement.forget()
+  if costs then costs.forget() end
+end
 
 --- Set while install() is in force.
 ---@type { device: string?, strict: boolean? }?
@@ -130,6 +139,12 @@ local function send_home_if_possible(call)
   end
 end
 
+--- Profiled calls under way. One made by another, as an adapter's may be, counts as part of it.
+local open_calls = setmetatable(
+  { count = 0 },
+  { __close = function(calls) calls.count = calls.count - 1 end }
+)
+
 --- `work` may run twice, so it must change nothing that outlives it. It passes each array that it
 --- returns through `send_home`.
 ---@param call accel.Call
@@ -137,8 +152,13 @@ end
 ---@return any ...
 function placement.run(call, work)
   call.started = call.started or native.now()
+  if not costs then
+    array, costs = load_later "accel.array", load_later "accel.install.costs"
+  end
   local device, reason = choose(call), nil
-  local moved_before = next(placement.observers) and native.bytes_moved()
+  local profiled <close> = next(placement.observers) and open_calls
+  if profiled then open_calls.count = open_calls.count + 1 end
+  local moved_before = profiled and open_calls.count == 1 and native.bytes_moved()
   local ok, results, name = pcall(attempt, call, device, work)
   if not ok then
     local problem = results

@@ -1,4 +1,5 @@
 --- Counts calls, time and bytes moved, for each function on each device.
+local declined = require "accel.install.declined"
 local native = require "accel.native"
 local placement = require "accel.install.placement"
 local text = require "accel.util.text"
@@ -25,7 +26,8 @@ function report_metatable.__tostring(report)
   local cells, notes, accelerated =
     { { "function", "device", "calls", "time", "per call", "moved" } }, {}, 0
   for _, row in ipairs(report.rows) do
-    local times = { text.duration(row.seconds), text.duration(row.seconds / row.calls) }
+    local times = row.device == "original" and { "", "" }
+      or { text.duration(row.seconds), text.duration(row.seconds / row.calls) }
     cells[#cells + 1] =
       { row.name, row.device, tostring(row.calls), times[1], times[2], text.bytes(row.bytes) }
     for _, reason in ipairs(text.sorted_keys(row.fallbacks)) do
@@ -35,7 +37,7 @@ function report_metatable.__tostring(report)
         reason
       )
     end
-    accelerated = accelerated + (row.device == "original" and 0 or row.seconds)
+    accelerated = accelerated + row.seconds
   end
   return ("%s\n%s%s of %s was in accel"):format(
     text.columns(cells, "llrrrr"),
@@ -43,6 +45,12 @@ function report_metatable.__tostring(report)
     text.duration(accelerated),
     text.duration(report.seconds)
   )
+end
+
+---@param name string
+---@param reason string
+local function announce_original(name, reason)
+  placement.announce { name = name, device = "original", seconds = 0, bytes = 0, fallback = reason }
 end
 
 --- Listens until the function that it returns is called, which gives the report.
@@ -67,9 +75,10 @@ function profiler.start()
       row.calls + 1, row.seconds + outcome.seconds, row.bytes + outcome.bytes
     if reason then row.fallbacks[reason] = (row.fallbacks[reason] or 0) + 1 end
   end
-  placement.observers[observe] = true
+  placement.observers[observe], declined.observer = true, announce_original
   return function()
     placement.observers[observe] = nil
+    if not next(placement.observers) then declined.observer = nil end
     local report = setmetatable({ rows = rows, seconds = native.now() - started }, report_metatable)
     table.sort(rows, function(a, b) return a.seconds > b.seconds end)
     return report

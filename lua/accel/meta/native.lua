@@ -26,6 +26,7 @@
 
 ---@class accel.Native
 ---@field version string
+---@field none accel.None
 ---@field ops table<string, function> the operations declared in native/ops
 ---@field declarations fun(): table[]
 ---@field failure_metatable table

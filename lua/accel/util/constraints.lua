@@ -8,6 +8,8 @@ local text = require "accel.util.text"
 ---@field accept fun(value: any): any the value in its usual form, or nil
 ---@field flaw (fun(value: any): string?)? the part of a refused value that is at fault
 
+local next = next -- a script may take the name for a global of its own
+
 local is = {}
 
 ---@param expected string
@@ -101,9 +103,7 @@ function is.list_of(item)
       end
     end,
     accept = function(value)
-      if type(value) ~= "table" or value == none or (#value == 0 and next(value) ~= nil) then
-        return nil
-      end
+      if type(value) ~= "table" or (#value == 0 and next(value) ~= nil) then return nil end
       local list = {}
       for i = 1, #value do
         list[i] = item.accept(value[i])
@@ -114,7 +114,7 @@ function is.list_of(item)
   }
 end
 
---- Whether it is a table, and not an object with a name of its own, such as a frame or accel.none.
+--- Whether it is a table, and not an object with a name of its own, such as a frame.
 ---@param value any
 ---@return boolean
 function is.plain_table(value)
@@ -131,7 +131,7 @@ is.real_dtype = is.one_of { "f32", "f64" }
 
 is.array_like = is.such_that(
   "an array or a table",
-  function(value) return native.is_array(value) or (type(value) == "table" and value ~= none) end
+  function(value) return native.is_array(value) or type(value) == "table" end
 )
 
 local device_kinds = { cpu = true, cuda = true, opencl = true, test = true }

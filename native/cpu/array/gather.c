@@ -13,22 +13,21 @@ enum { LOOKAHEAD = 16 };
   }
 
 ALWAYS_INLINE void gather_rows(const accel_gather_args *args, accel_chunk chunk, i64 size) {
-  const i64 *indices = accel_array_data(args->indices), *strides = args->indices->strides;
+  const i64 *indices = accel_array_data(args->indices);
   const u8 *x = accel_array_data(args->x);
   i64 n = args->n, m = args->m, inner = args->inner, outer = chunk.begin / m, j = chunk.begin % m;
-  i64 across = strides[0], down = strides[1], along = strides[2];
+  slab_strides from = accel_slab_strides(args->x), by = accel_slab_strides(args->indices);
   u8 *picked = (u8 *)accel_array_data(args->picked) + chunk.begin * inner * size;
   for (i64 left = chunk.end - chunk.begin; left > 0; left--) {
-    const i64 *own = indices + outer * across + j * down;
-    const u8 *slab = x + outer * n * inner * size;
-    i64 ahead = j + LOOKAHEAD < m ? row_named(own[LOOKAHEAD * down], n) : -1;
-    if (ahead >= 0) __builtin_prefetch(slab + ahead * inner * size);
+    i64 ahead =
+        j + LOOKAHEAD < m ? row_named(indices[slab_place(by, outer, j + LOOKAHEAD, 0)], n) : -1;
+    if (ahead >= 0) __builtin_prefetch(x + slab_place(from, outer, ahead, 0) * size);
     for (i64 i = 0; i < inner; i++, picked += size) {
-      i64 row = row_named(own[i * along], n);
+      i64 row = row_named(indices[slab_place(by, outer, j, i)], n);
       if (row < 0)
         memset(picked, 0, (size_t)size);
       else
-        memcpy(picked, slab + (row * inner + i) * size, (size_t)size);
+        memcpy(picked, x + slab_place(from, outer, row, i) * size, (size_t)size);
     }
     if (++j == m) j = 0, outer++;
   }
@@ -47,16 +46,17 @@ CPU_OP(gather) {
 
 // Threads share out the slabs, never the indices, so that the last of equal ones wins.
 ALWAYS_INLINE void scatter_slabs(const accel_scatter_args *args, accel_chunk chunk, i64 size) {
-  const i64 *indices = accel_array_data(args->indices), *strides = args->values->strides;
+  const i64 *indices = accel_array_data(args->indices);
   const u8 *values = accel_array_data(args->values);
   u8 *target = accel_array_data(args->target);
-  i64 n = args->n, inner = args->inner, across = strides[0], down = strides[1], along = strides[2];
+  i64 n = args->n, inner = args->inner;
+  slab_strides to = accel_slab_strides(args->target), from = accel_slab_strides(args->values);
   for (i64 outer = chunk.begin; outer < chunk.end; outer++) {
     for (i64 j = 0; j < args->m; j++) {
       i64 row = row_named(indices[j], n);
       for (i64 i = 0; i < inner && row >= 0; i++)
-        memcpy(target + ((outer * n + row) * inner + i) * size,
-               values + (outer * across + j * down + i * along) * size, (size_t)size);
+        memcpy(target + slab_place(to, outer, row, i) * size,
+               values + slab_place(from, outer, j, i) * size, (size_t)size);
     }
   }
 }

@@ -4,20 +4,18 @@ static gpu_kernel kernel(const char *name) {
   return (gpu_kernel){"array/indices", name, ACCEL_U8};
 }
 
-#define STRIDE_ARGS(array)                                                                         \
-  INTEGER_ARG((array)->strides[0]), INTEGER_ARG((array)->strides[1]),                              \
-      INTEGER_ARG((array)->strides[2])
-
 GPU_OP(gather) {
   int64_t count = accel_array_size(args->picked);
+  slab_strides from = accel_slab_strides(args->x), by = accel_slab_strides(args->indices);
   return GPU_LAUNCH(gpu, kernel("gather"), grid_over(count), ARRAY_ARG(args->x),
                     ARRAY_ARG(args->indices), ARRAY_ARG(args->picked), INTEGER_ARG(args->x->dtype),
                     INTEGER_ARG(args->n), INTEGER_ARG(args->m), INTEGER_ARG(args->inner),
-                    INTEGER_ARG(count), STRIDE_ARGS(args->indices));
+                    INTEGER_ARG(count), STRUCT_ARG(from), STRUCT_ARG(by));
 }
 
 GPU_OP(scatter) {
   int64_t count = accel_array_size(args->values);
+  slab_strides to = accel_slab_strides(args->target), from = accel_slab_strides(args->values);
   if (args->m > UINT32_MAX)
     return accel_fail(ACCEL_UNSUPPORTED, "a card writes through fewer than 2^32 indices at once");
   ACCEL_SCOPED_ARRAY(writers);
@@ -28,7 +26,7 @@ GPU_OP(scatter) {
   return GPU_LAUNCH(gpu, kernel("scatter"), grid_over(count), ARRAY_ARG(args->target),
                     ARRAY_ARG(args->indices), ARRAY_ARG(&writers), ARRAY_ARG(args->values),
                     INTEGER_ARG(args->target->dtype), INTEGER_ARG(args->n), INTEGER_ARG(args->m),
-                    INTEGER_ARG(args->inner), INTEGER_ARG(count), STRIDE_ARGS(args->values));
+                    INTEGER_ARG(args->inner), INTEGER_ARG(count), STRUCT_ARG(to), STRUCT_ARG(from));
 }
 
 GPU_OP(true_positions) {

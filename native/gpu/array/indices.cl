@@ -5,15 +5,15 @@
 #define MASK_BATCH 8
 
 KERNEL void gather(ARRAY(const u8, x), ARRAY(const i64, indices), ARRAY(u8, picked), i64 type,
-                   i64 n, i64 m, i64 inner, i64 count, i64 across, i64 down, i64 along) {
+                   i64 n, i64 m, i64 inner, i64 count, slab_strides from, slab_strides by) {
   SEEK(x), SEEK(indices), SEEK(picked);
   FOR_EACH(at, count) {
     i64 line = at / inner, i = at - line * inner, outer = line / m, j = line - outer * m;
-    i64 row = row_named(indices[outer * across + j * down + i * along], n);
+    i64 row = row_named(indices[slab_place(by, outer, j, i)], n);
     if (row < 0)
       store_zero(picked, (int)type, at);
     else
-      move_element(picked, at, x, (outer * n + row) * inner + i, (int)type);
+      move_element(picked, at, x, slab_place(from, outer, row, i), (int)type);
   }
 }
 
@@ -28,14 +28,14 @@ KERNEL void claim_rows(ARRAY(const i64, indices), ARRAY(u32, writers), i64 n, i6
 
 KERNEL void scatter(ARRAY(u8, target), ARRAY(const i64, indices), ARRAY(const u32, writers),
                     ARRAY(const u8, values), i64 type, i64 n, i64 m, i64 inner, i64 count,
-                    i64 across, i64 down, i64 along) {
+                    slab_strides to, slab_strides from) {
   SEEK(target), SEEK(indices), SEEK(writers), SEEK(values);
   FOR_EACH(at, count) {
     i64 line = at / inner, i = at - line * inner, outer = line / m, j = line - outer * m;
     i64 row = row_named(indices[j], n);
     if (row >= 0 && writers[row] == j)
-      move_element(target, (outer * n + row) * inner + i, values,
-                   outer * across + j * down + i * along, (int)type);
+      move_element(target, slab_place(to, outer, row, i), values, slab_place(from, outer, j, i),
+                   (int)type);
   }
 }
 

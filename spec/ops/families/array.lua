@@ -104,7 +104,9 @@ return {
         local outer, n, inner, m = table.unpack(size)
         local indices = any_indices({ outer, m, inner }, n)
         indices.reversed = i % 2 == 0
-        add { x = mixed({ outer, n, inner }, T), indices = indices, tiny = i == 1 }
+        local x = mixed({ outer, n, inner }, T)
+        x.reversed = i % 3 == 1
+        add { x = x, indices = indices, tiny = i == 1 }
       end
     end,
     reference = function(args)
@@ -124,9 +126,10 @@ return {
       for i, size in ipairs(SLABS) do
         local outer, n, inner, m = table.unpack(size)
         local values = mixed({ outer, m, inner }, T)
-        values.reversed = i % 2 == 0
+        local target = tensor.new({ outer, n, inner }, T, 9)
+        values.reversed, target.reversed = i % 2 == 0, i % 3 == 1
         add {
-          target = tensor.new({ outer, n, inner }, T, 9),
+          target = target,
           indices = any_indices({ m }, n),
           values = values,
           tiny = i == 1,

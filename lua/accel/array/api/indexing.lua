@@ -46,8 +46,10 @@ function api.take_along_axis.run(wanted, a, indices)
   local checked = held:keep(selection.checked(indices, a.shape[axis], a.device, "indices", axis))
   local shape = axes.replace(a.shape, axis, axis, { indices.shape[axis] })
   local spread = held:keep(view.broadcast(held:keep(view.reshape(checked, indices.shape)), shape))
-  local picked =
-    native.ops.gather(held:keep(axes.around(a, axis)), held:keep(axes.around(spread, axis)))
+  local picked = native.ops.gather(
+    held:keep(axes.strided_around(a, axis, axis)),
+    held:keep(axes.strided_around(spread, axis, axis))
+  )
   return view.reshape(held:keep(picked), shape)
 end
 
