@@ -99,6 +99,7 @@ describe("a registered adapter", function()
     local _ <close> = machine.logged { log_level = "error" }
     local heard = {}
     declined.observer = function(name, reason) table.insert(heard, name .. ": " .. reason) end
+    require("accel.install.replacement").note_listeners()
     finally(function() declined.observer = nil end)
     require("mylib").total {}
     require("mylib").total { 1 }

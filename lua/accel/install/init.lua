@@ -1,12 +1,12 @@
 --- install() and uninstall().
 local environment = require "accel.environment"
-local is = require "accel.util.constraints"
+local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 local native = require "accel.native"
 local none = require "accel.util.none"
-local options = require "accel.util.options"
 local patches = require "accel.install.patches"
 local placement = require "accel.install.placement"
+local replacement = require "accel.install.replacement"
 
 local install = {}
 
@@ -17,18 +17,25 @@ local install = {}
 ---@field strict boolean? a fallback raises instead
 ---@field disable_uvm boolean? never use CUDA's managed memory
 
-local schema = {
-  log_level = { is.one_of(log.LEVELS) },
-  log = { is.any_of(is.callable, is.none) },
-  device = { is.any_of(is.device, is.none) },
-  strict = { is.boolean },
-  disable_uvm = { is.boolean },
-}
+--- The checks load only if there is something to check, which keeps a bare install() quick.
+---@param given any
+---@return table<string, any>
+local function read_options(given)
+  if given == nil then return {} end
+  local is = load_later "accel.util.constraints"
+  return load_later("accel.util.options").given({
+    log_level = { is.one_of(log.LEVELS) },
+    log = { is.any_of(is.callable, is.none) },
+    device = { is.any_of(is.device, is.none) },
+    strict = { is.boolean },
+    disable_uvm = { is.boolean },
+  }, given)
+end
 
 --- A second call changes only the options that it names; accel.none unsets one.
 ---@param given accel.InstallOptions?
 function install.install(given)
-  local changes = options.given(schema, given)
+  local changes = read_options(given)
   local first = not placement.policy
   ---@type table<string, any>
   local policy = placement.policy
@@ -42,6 +49,7 @@ function install.install(given)
   end
   placement.policy = policy
   log.configure(policy.log_level, policy.log)
+  replacement.note_listeners()
   native.allow_managed(not policy.disable_uvm)
   if not first then return end
   patches.apply()

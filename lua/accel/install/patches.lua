@@ -145,6 +145,6 @@ function patches.remove()
   stop_watching, patch_of, patched = nil, weak_map(), weak_map()
 end
 
-require "accel.adapters"(patches.register)
+require "accel.adapters"(function(name, adapter) registry.set(name, adapter, true) end)
 
 return patches

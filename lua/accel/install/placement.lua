@@ -3,14 +3,13 @@ local failure = require "accel.util.failure"
 local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 local native = require "accel.native"
-local text = require "accel.util.text"
 
 local next = next -- a script may take the name for a global of its own
 
 local placement = {}
 
 --- Loaded at the first call, since install() must be quick.
-local array, costs
+local array, costs, text
 
 --- Forgets what has been learnt of the devices.
 function placement.forget()
@@ -153,7 +152,8 @@ local open_calls = setmetatable(
 function placement.run(call, work)
   call.started = call.started or native.now()
   if not costs then
-    array, costs = load_later "accel.array", load_later "accel.install.costs"
+    array, text = load_later "accel.array", load_later "accel.util.text"
+    costs = load_later "accel.install.costs"
   end
   local device, reason = choose(call), nil
   local profiled <close> = next(placement.observers) and open_calls

@@ -2,6 +2,7 @@
 local declined = require "accel.install.declined"
 local native = require "accel.native"
 local placement = require "accel.install.placement"
+local replacement = require "accel.install.replacement"
 local text = require "accel.util.text"
 
 local profiler = {}
@@ -76,9 +77,11 @@ function profiler.start()
     if reason then row.fallbacks[reason] = (row.fallbacks[reason] or 0) + 1 end
   end
   placement.observers[observe], declined.observer = true, announce_original
+  replacement.note_listeners()
   return function()
     placement.observers[observe] = nil
     if not next(placement.observers) then declined.observer = nil end
+    replacement.note_listeners()
     local report = setmetatable({ rows = rows, seconds = native.now() - started }, report_metatable)
     table.sort(rows, function(a, b) return a.seconds > b.seconds end)
     return report

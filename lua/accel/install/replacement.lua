@@ -12,6 +12,14 @@ local replacement = {}
 --- Tests set this to send the smallest calls through the adapters too.
 replacement.ignore_sizes = false
 
+--- An upvalue, since every small call reads it.
+local small_calls_heard = false
+
+--- Call this when the log's level or `declined.observer` has changed.
+function replacement.note_listeners()
+  small_calls_heard = log.enabled.info or declined.observer ~= nil
+end
+
 ---@class accel.Patch
 ---@field name string as in the log
 ---@field adapter accel.RegisteredAdapter
@@ -79,7 +87,7 @@ end
 ---@param patch accel.Patch
 ---@return function
 function replacement.new(patch)
-  local adapted, original, enabled = patch.adapted, patch.original, log.enabled
+  local adapted, original = patch.adapted, patch.original
   local size_of = adapted.size or native.count_rows
   local least = replacement.ignore_sizes and 0 or adapted.least or 0
   local gate = native.gate(
@@ -91,7 +99,7 @@ function replacement.new(patch)
   if takes_three(original) then -- passing `...` along would double the cost to a small call
     return function(a, b, c)
       local size = size_of(a, b, c) or 0
-      if size >= least or enabled.info or declined.observer then
+      if size >= least or small_calls_heard then
         local results = attempt(patch, least, size, a, b, c)
         if results then return table.unpack(results, 1, results.n) end
       end
@@ -100,7 +108,7 @@ function replacement.new(patch)
   end
   return function(...)
     local size = size_of(...) or 0
-    if size >= least or enabled.info or declined.observer then
+    if size >= least or small_calls_heard then
       local results = attempt(patch, least, size, ...)
       if results then return table.unpack(results, 1, results.n) end
     end
