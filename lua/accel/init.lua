@@ -4,6 +4,7 @@ local failure = require "accel.util.failure"
 local install = require "accel.install"
 local load_later = require "accel.util.load_later"
 local native = require "accel.native"
+local placement = require "accel.install.placement"
 
 local next, public = next, failure.public
 
@@ -66,6 +67,7 @@ local function find(name)
   local module, field = (elsewhere[name] or ""):match "(%S+) ?(.*)"
   local internal = module and load_later("accel." .. module)[field ~= "" and field or name]
     or load_later("accel.array.catalog").functions[name]
+  if module and module:find "^io" then internal = placement.timed("accel." .. name, internal) end
   return internal and public("accel." .. name, internal)
 end
 

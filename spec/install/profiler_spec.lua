@@ -26,6 +26,11 @@ describe("accel.profile", function()
     assert.matches("\narray:exp  test:0 +1 .* 16.0 kB\n", tostring(report))
   end)
 
+  it("counts reading and writing", function()
+    local report = accel.profile(accel.dumps, a:to "test")
+    assert.same({ 1, 8000 }, { #report.rows, row_of(report, "accel.dumps", "cpu").bytes })
+  end)
+
   it("counts each reason for a fallback", function()
     local _ <close> = machine.logged { device = "test" }
     native.set_fault("test", "launch", 1, 2)

@@ -144,6 +144,22 @@ local open_calls = setmetatable(
   { __close = function(calls) calls.count = calls.count - 1 end }
 )
 
+--- Has the profilers hear of a function that needs no placing, such as one that reads a file.
+---@param name string
+---@param work function
+---@return function
+function placement.timed(name, work)
+  return function(...)
+    if open_calls.count > 0 or not next(placement.observers) then return work(...) end
+    local _ <close>, start, moved_before = open_calls, native.now(), native.bytes_moved()
+    open_calls.count = 1
+    local results = table.pack(work(...))
+    local seconds, bytes = native.now() - start, native.bytes_moved() - moved_before
+    placement.announce { name = name, device = "cpu", seconds = seconds, bytes = bytes }
+    return table.unpack(results, 1, results.n)
+  end
+end
+
 --- `work` may run twice, so it must change nothing that outlives it. It passes each array that it
 --- returns through `send_home`.
 ---@param call accel.Call

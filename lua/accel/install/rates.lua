@@ -20,6 +20,7 @@ local CACHE_KEY <const> = "rates of accel " .. native.version
 local SECONDS_KEPT <const> = 30 * 24 * 3600
 local LONG_ENOUGH <const> = 0.005
 local COLUMNS <const> = 32
+local LEAST_ROWS <const> = 1 << 12
 local MOST_ROWS <const> = 1 << 16
 local BUS_BYTES <const> = 16 << 20
 
@@ -79,11 +80,13 @@ local function measure_work(device, precision)
     return math.min(first, seconds_of(search, device)), first
   end
   local latency, with_compiling = timed_at(1)
-  local seconds = timed_at(512)
-  while seconds < LONG_ENOUGH and rows < MOST_ROWS do
-    seconds = timed_at(2 * rows)
+  -- A busy machine can stall any one timing, so there are always a few, and the best counts.
+  local flops, seconds = 0, 0
+  while rows < LEAST_ROWS or (seconds < LONG_ENOUGH and rows < MOST_ROWS) do
+    seconds = timed_at(math.max(2 * rows, LEAST_ROWS // 4))
+    flops = math.max(flops, 2.0 * COLUMNS * rows * rows / seconds)
   end
-  return 2.0 * COLUMNS * rows * rows / seconds, latency, with_compiling - latency
+  return flops, latency, with_compiling - latency
 end
 
 ---@param device string
