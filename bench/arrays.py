@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+
 from harness import HERE, Row, numbers_printed_by
 
 ELEMENTS = 20_000_000

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+
 from arrays import compare_arrays
 from csv_files import compare_csv
 from harness import HERE, Row, numbers_printed_by
 from peers import CPU_PEERS, GPU_PEERS
 from scripts import compare_scripts
 from workloads import WORKLOADS, Arrays
-
 
 
 def read_our_answer(folder: Path) -> Arrays:

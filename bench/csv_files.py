@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from harness import HERE, Row, numbers_printed_by
 
 PEERS = ["pandas", "polars", "pyarrow"]

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from workloads import CLUSTERS, NEIGHBORS, ROUNDS
 
 Answer = dict[str, Any]

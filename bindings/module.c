@@ -1,6 +1,7 @@
 // require "accel.native". The interface is internal; lua/accel/meta/native.lua describes it.
 #include "bindings.h"
 
+#include <limits.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -19,6 +20,12 @@ static int entropy(lua_State *L) {
   return 1;
 }
 
+static int working_folder(lua_State *L) {
+  char path[PATH_MAX];
+  lua_pushstring(L, getcwd(path, sizeof path) ? path : ".");
+  return 1;
+}
+
 static int name_none(lua_State *L) {
   lua_pushliteral(L, "accel.none");
   return 1;
@@ -32,7 +39,8 @@ static void push_none(lua_State *L) {
   lua_setmetatable(L, -2);
 }
 
-static const luaL_Reg functions[] = {{"now", now}, {"entropy", entropy}, {NULL, NULL}};
+static const luaL_Reg functions[] = {
+    {"now", now}, {"entropy", entropy}, {"working_folder", working_folder}, {NULL, NULL}};
 
 __attribute__((visibility("default"))) int luaopen_accel_native(lua_State *L);
 

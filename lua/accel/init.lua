@@ -1,12 +1,14 @@
 --- accel: numerical computing for Lua 5.4, on the CPU and the GPU. Only what install() needs loads
 --- at once, and the rest at its first use.
+local require = require "accel.util.load_later"
+
 local failure = require "accel.util.failure"
 local install = require "accel.install"
-local load_later = require "accel.util.load_later"
 local native = require "accel.native"
 local placement = require "accel.install.placement"
 
-local next, public = next, failure.public
+local error, ipairs, next, pairs, type = error, ipairs, next, pairs, type
+local public = failure.public
 
 ---@class accel
 ---@field learn accel.Learn
@@ -35,7 +37,7 @@ function accel.profile(fn, ...)
   if type(fn) ~= "function" then
     error("accel.profile: fn must be a function, got " .. type(fn), 2)
   end
-  return load_later("accel.install.profiler").run(fn, ...)
+  return require("accel.install.profiler").run(fn, ...)
 end
 
 --- The module of each function, and its name there if that differs.
@@ -63,10 +65,10 @@ local submodules = { fft = true, learn = true, linalg = true, random = true }
 ---@param name any
 ---@return any
 local function find(name)
-  if submodules[name] then return load_later("accel." .. name) end
+  if submodules[name] then return require("accel." .. name) end
   local module, field = (elsewhere[name] or ""):match "(%S+) ?(.*)"
-  local internal = module and load_later("accel." .. module)[field ~= "" and field or name]
-    or load_later("accel.array.catalog").functions[name]
+  local internal = module and require("accel." .. module)[field ~= "" and field or name]
+    or require("accel.array.catalog").functions[name]
   if module and module:find "^io" then internal = placement.timed("accel." .. name, internal) end
   return internal and public("accel." .. name, internal)
 end
@@ -78,7 +80,7 @@ return setmetatable(accel, {
     return found
   end,
   __pairs = function()
-    for _, names in ipairs { elsewhere, load_later("accel.array.catalog").functions } do
+    for _, names in ipairs { elsewhere, require("accel.array.catalog").functions } do
       for name in pairs(names) do
         accel[name] = accel[name]
       end

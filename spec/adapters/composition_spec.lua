@@ -80,17 +80,20 @@ describe("beside a tool that", function()
   end
 
   it(
-    "wrapped a function first, the wrapper stands as the original",
+    "wrapped a function first, the wrapper sees every call, and what it wraps is accelerated",
     function()
-      process.succeed(PRELUDE .. [[
+      process.succeed(
+        PRELUDE
+          .. [[
       local matrix = require "matrix"
       wrap(matrix, "mul")
       local wrapper, method = matrix.mul, matrix:new({}).mul
       install()
-      assert(is_fast(matrix) and is_fast(matrix:new {}) and calls == 0)
-      assert(matrix.mul({ { 1 } }, { { 1 } }) == "the original mul" and calls == 1)
+      assert(is_fast(matrix) and is_fast(matrix:new {}) and calls == 1)
+      assert(matrix.mul({ { 1 } }, { { 1 } }) == "the original mul" and calls == 2)
       accel.uninstall()
-      assert(matrix.mul == wrapper and matrix:new({}).mul == method)]])
+      assert(matrix.mul == wrapper and matrix:new({}).mul == method and not is_fast(matrix))]]
+      )
     end
   )
 
@@ -123,7 +126,7 @@ describe("beside a tool that", function()
       process.succeed(
         PRELUDE
           .. [[
-      local function long() local list = {} for i = 1, 999 do list[i] = -i end return list end
+      local function long() local list = {} for i = 1, 10000 do list[i] = -i end return list end
       wrap(table, "sort")
       install()
       table.sort(long())
@@ -132,7 +135,7 @@ describe("beside a tool that", function()
       local sort = table.sort
       function table.sort(list) sort(list) return list end
       install()
-      assert(table.sort(long())[1] == -999)
+      assert(table.sort(long())[1] == -10000)
       assert(lines[2] == "table.sort fell back to the original: it is not Lua's own function")]]
       )
     end
@@ -167,21 +170,81 @@ describe("under install(), require", function()
     end
   )
 
+  it("warns, and leaves libraries alone, once accel's own files are gone", function()
+    local folder <close> = process.folder()
+    local own = package.searchpath("accel", package.path):match "^(.*)/init%.lua$"
+    process.run { "cp", "-r", own, folder.path }
+    local path = ("%s/?.lua;%s/?/init.lua"):format(folder.path, folder.path)
+    process.succeed(PRELUDE .. ([[
+      install()
+      assert(os.rename(%q .. "/accel", %q .. "/moved"))
+      local matrix, list = require "matrix", {}
+      for i = 1, 20000 do list[i] = -i end
+      table.sort(list)
+      assert(list[1] == -20000 and not is_fast(matrix))
+      assert(lines[1] == "accel.adapters.matrix is not on the path that accel was loaded from")
+      assert(#lines == 2)]]):format(folder.path, folder.path), { LUA_PATH_5_4 = path })
+  end)
+
+  it("goes on in a sandbox, in another folder, and with the globals taken", function()
+    local relative = { LUA_PATH_5_4 = "lua/?.lua;lua/?/init.lua;;" }
+    process.succeed(PRELUDE .. [[
+      install()
+      local lfs, assert, sort, list = require "lfs", assert, table.sort, {}
+      assert(lfs.chdir "/")
+      package.searchers = {}
+      for name in ("require package type select pairs ipairs next math table pcall"):gmatch "%S+" do
+        _G[name] = true
+      end
+      for i = 1, 20000 do list[i] = -i end
+      sort(list)
+      assert(list[1] == -20000 and lines[1]:find "^table.sort ran on cpu")
+      assert(accel.ones(3):sum() == 3)]], relative)
+  end)
+
   it(
-    "warns, and leaves libraries alone, once accel's own files are out of reach",
+    "moves no searcher",
+    function()
+      process.succeed(PRELUDE .. [[
+      local second, count = package.searchers[2], #package.searchers
+      install()
+      assert(package.searchers[2] == second and #package.searchers == count)]])
+    end
+  )
+
+  it(
+    "never bypasses a script's own version of a lua-matrix function",
+    function()
+      process.succeed(PRELUDE .. [[
+      install()
+      local matrix = require "matrix"
+      local inner, derived, unlike = matrix.mul, {}, {}
+      for name, value in pairs(matrix) do derived[name], unlike[name] = value, value end
+      function derived.mul() return "mine" end
+      function unlike.new() error "rows only" end
+      package.loaded.derived, package.loaded.unlike = derived, unlike
+      assert(derived.mul(big(), big()) == "mine")
+      function matrix.mul(a, b) calls = calls + 1; return inner(a, b) end
+      assert(matrix.pow(big(), 2) == "the original pow")]])
+    end
+  )
+
+  it(
+    "falls back from a host's adapter when a public function fails in it",
     function()
       process.succeed(
         PRELUDE
           .. [[
+      local library = { total = function() return "original" end }
+      package.loaded.mine = library
+      local total = { run = function(_, list) return accel.sum(list) end }
+      accel.register("mine", { recognise = { "total" }, functions = { total = total } })
       install()
-      local matrix, list = loadfile "spec/adapters/standin/matrix.lua"(), {}
-      package.searchers[3] = nil -- the one for Lua files
-      package.loaded.matrix = matrix
-      for i = 1, 999 do list[i] = -i end
-      table.sort(list)
-      assert(not is_fast(matrix) and list[1] == -999)
-      assert(lines[1] == "accel.adapters.matrix is not on the path that accel was loaded from")
-      assert(lines[3] == "table.sort fell back to the original: the adapter cannot be loaded")]]
+      assert(library.total { 1, 2 } == 3 and library.total { 1, "2" } == "original")
+      assert(lines[#lines] == "mine.total fell back to the original: a[2] is not a number")
+      total.describe = function() return { dtype = "float" } end
+      accel.register("mine", { recognise = { "total" }, functions = { total = total } })
+      assert(select(2, pcall(library.total, {})):find "mine.total: the result of describe.dtype must")]]
       )
     end
   )

@@ -101,6 +101,12 @@ describe("with simulated rates", function()
     assert.is_true(world.clock < 0.05 * 400 / 3)
   end)
 
+  it("a small call's overhead is not taken for the pace of a larger one", function()
+    local world <close> = simulate()
+    world.call(0.005, 1e6, { work = 1e5 })
+    assert.same({ "cpu", 0 }, { world.call(0.05), world.surveys })
+  end)
+
   it("a card that proves slower than its rates is left", function()
     local world <close> = simulate { really = 500 }
     assert.same({ "test:0", "test:0", "cpu" }, { world.call(2), world.call(2), world.call(2) })

@@ -31,6 +31,7 @@ for _, device in ipairs(machine.others) do
       assert.close({ { 2 } }, (model:kneighbors { { 7 } }))
       assert.matches("kneighbors fell back to cpu: " .. device .. " was lost", log[1])
       assert.equal(3, accel.sum { 1, 2 })
+      assert.close({ { 2 } }, (accel.loads(accel.dumps(model)):kneighbors { { 7 } }))
       assert.fails("array:sum: the array lived only on " .. device .. ", which was lost", X.sum, X)
       assert.fails("the array lived only on", function() return X[1][1] end)
       accel.install { strict = true }
@@ -131,6 +132,6 @@ describe("memory on a double of the CUDA driver", function()
       "^3.0\t7.0\tarray:totable: the array lived only on cuda:0, which was lost",
       result.out
     )
-    assert.equal(2, select(2, result.err:gsub("array:sum fell back to cpu: cuda:0 was lost", "")))
+    assert.equal(1, select(2, result.err:gsub("array:sum fell back to cpu: cuda:0 was lost", "")))
   end)
 end)

@@ -27,8 +27,8 @@ describe("accel.profile", function()
   end)
 
   it("counts reading and writing", function()
-    local report = accel.profile(accel.dumps, a:to "test")
-    assert.same({ 1, 8000 }, { #report.rows, row_of(report, "accel.dumps", "cpu").bytes })
+    local report = accel.profile(accel.loads, accel.dumps(a), { device = "test" })
+    assert.same({ 1, 8000 }, { #report.rows, row_of(report, "accel.loads", "cpu").bytes })
   end)
 
   it("counts each reason for a fallback", function()

@@ -139,3 +139,19 @@ describe("accel --doctor #slow", function()
     assert.matches("f32 +FAILED: cuLaunchKernel failed", doctor { DOUBLE_FAILED_LAUNCHES = 1 })
   end)
 end)
+
+describe("a script under the command", function()
+  it("can tell that it is the main one, as under lua5.4", function()
+    local script = "print(pcall(debug.getlocal, 4, 1) == false, debug.getinfo(3) == nil)"
+    for _, words in ipairs { { "-" }, { "--profile", "--line-profile", "-" } } do
+      words.input = script
+      assert.equal("true\ttrue\n", process.accel(words).out)
+    end
+  end)
+
+  it("keeps its error and its profile after taking accel's globals", function()
+    local result = process.accel { "--profile", "-", input = "next, debug, type = 1; error 'boom'" }
+    assert.equal(1, result.status)
+    assert.matches("stdin:1: boom.*was in accel", result.err)
+  end)
+end)

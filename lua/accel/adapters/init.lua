@@ -1,15 +1,11 @@
 --- How the libraries that accel knows are recognised. An adapter's body loads with its library.
-local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 
--- These run inside every `require`, by when a script may have taken such names for its own globals.
-local next, select = next, select
-
---- The script may have left the folder that package.path is relative to.
+--- A host that finds accel's modules in its own way may have stopped doing so.
 ---@param module string
 ---@return any body nil if it is out of reach
 local function load_body(module)
-  local ok, body = pcall(load_later, module)
+  local ok, body = pcall(require, module)
   if ok then return body end
   if not tostring(body):find "module 'accel[%w.]*' not found" then error(body, 0) end
   log.warn("%s is not on the path that accel was loaded from", module)
@@ -33,6 +29,16 @@ local function has_functions(library, ...)
     if type(rawget(library, (select(i, ...)))) ~= "function" then return false end
   end
   return true
+end
+
+--- A module built on it may have its own `new`, and other matrices.
+---@param library table
+---@return boolean
+local function is_lua_matrix(library)
+  if not has_functions(library, "new", "mul", "mulnum", "dogauss", "concath") then return false end
+  local ok, probe = pcall(library.new, library, 1, 1)
+  local metatable = ok and getmetatable(probe)
+  return type(metatable) == "table" and type(rawget(metatable, "__index")) == "table"
 end
 
 --- Its two names are common ones, so it must have no others, and its helpers must be globals.
@@ -62,10 +68,18 @@ local function is_luasf(library, module)
   return LUASF_PARTS[part] and has_luasf_names(rawget(package.loaded, folder .. "descriptive"))
 end
 
+--- Loading the native sort takes about as long as Lua takes to sort this many numbers.
+local WORTH_LOADING <const> = 10000
+local numbers_sorted = 0
+
+--- False if it cannot be loaded.
+---@type any
+local sort
+
 ---@param register fun(name: string, adapter: accel.Adapter)
 return function(register)
   register("matrix", {
-    recognise = { "new", "mul", "mulnum", "dogauss", "concath" },
+    recognise = is_lua_matrix,
     functions = functions_in "accel.adapters.matrix",
     -- Its methods sit in a separate copy of the module's table.
     homes = function(library) return { getmetatable(library:new(1, 1)).__index } end,
@@ -79,7 +93,13 @@ return function(register)
         least = 160,
         quiet = true,
         applies = function(list, comparator)
-          return comparator == nil and type(list) == "table" and math.type(rawget(list, 1))
+          if comparator ~= nil or type(list) ~= "table" or not math.type(rawget(list, 1)) then
+            return false
+          end
+          numbers_sorted = numbers_sorted + rawlen(list)
+          local is_due = numbers_sorted >= WORTH_LOADING or package.loaded["accel.array"]
+          if is_due and sort == nil then sort = load_body "accel.adapters.sort" or false end
+          return sort
         end,
         describe = function(list)
           return {
@@ -87,11 +107,7 @@ return function(register)
             dtype = math.type(list[1]) == "integer" and "i64" or "f64",
           }
         end,
-        run = function(call, list)
-          local sort = load_body "accel.adapters.sort"
-            or call.decline "the adapter cannot be loaded"
-          sort(call, list)
-        end,
+        run = function(call, list) sort(call, list) end,
       },
     },
   })

@@ -1,5 +1,4 @@
 --- Every public function of arrays, by the module that defines it. A module loads at its first use.
-local load_later = require "accel.util.load_later"
 
 local catalog = {}
 
@@ -39,7 +38,7 @@ local without_one = {
 local function deferred(module, name)
   local loaded
   return function(...)
-    loaded = loaded or load_later("accel.array." .. module)[name]
+    loaded = loaded or require("accel.array." .. module)[name]
     return loaded(...)
   end
 end

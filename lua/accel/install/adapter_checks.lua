@@ -5,8 +5,6 @@ local none = require "accel.util.none"
 local options = require "accel.util.options"
 local text = require "accel.util.text"
 
-local next = next -- a script may take the name for a global of its own
-
 local checks = {}
 
 local is_table = is.such_that("a table", is.plain_table)
@@ -27,6 +25,7 @@ local function_schema = {
   size = { is.callable },
   applies = { is.callable },
   describe = { is.callable },
+  is_own = { is.callable },
   quiet = { is.boolean },
 }
 
@@ -89,6 +88,23 @@ end
 ---@return table[]
 function checks.homes(homes)
   return options.check("the result of adapter.homes", is.list_of(is_table), homes)
+end
+
+local cost_schema = {
+  shape = { is.list_of(is.integer(0)) },
+  dtype = { is.dtype },
+  work = { is.number { at_least = 0, infinite = true } },
+  bytes = { is.number { at_least = 0, infinite = true } },
+}
+
+--- A flaw here is the adapter's and not the call's, so it is raised as a string, past any fallback.
+---@param name string
+---@param cost any
+---@return accel.CallCost
+function checks.cost(name, cost)
+  local ok, checked = pcall(read_fields, "the result of describe", cost_schema, {}, cost or {})
+  if not ok then error(failure.is(checked) and name .. ": " .. tostring(checked) or checked, 0) end
+  return checked
 end
 
 return checks

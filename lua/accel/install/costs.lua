@@ -3,7 +3,6 @@
 local devices = require "accel.devices"
 local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
-local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 local native = require "accel.native"
 local text = require "accel.util.text"
@@ -24,6 +23,7 @@ local PATIENCE <const> = 4
 --- A card must look this much faster, since estimates are rough.
 local MARGIN <const> = 1.25
 local ROUND_TRIPS <const> = 8
+local PACE_REACH <const> = 4
 
 --- Stands for the cards of a machine that has never been looked at.
 local UNSEEN_CARD =
@@ -32,6 +32,7 @@ local UNSEEN_CARD =
 --- What is known of one function in one precision on one device.
 ---@class accel.Record
 ---@field pace number? seconds for each operation, transfers aside
+---@field work number? of the call that set the pace
 ---@field warm boolean? its kernels are built
 ---@field forgone number what it could have saved there so far
 ---@field failed_at number the fewest bytes with which it has failed there
@@ -75,6 +76,14 @@ local function transfer_seconds(call, card)
   return bytes_of(call) / card.bus + ROUND_TRIPS * card.latency
 end
 
+--- A pace holds only near the size that it was measured at, since a small call is mostly overhead.
+---@param record accel.Record
+---@param call accel.Call
+---@return number?
+local function pace_for(record, call)
+  return record.work and call.work <= PACE_REACH * record.work and record.pace or nil
+end
+
 --- Starts the drivers, and measures the cards that have not been.
 ---@param precision "f32"|"f64"
 ---@return accel.Rates[]
@@ -84,8 +93,7 @@ local function survey(precision)
   local discovery = native.now() - start
   for _, device in ipairs(found) do
     if precision == "f32" or device.has_f64 then
-      local ok, card =
-        pcall(load_later("accel.install.rates").of, device.name, precision, discovery)
+      local ok, card = pcall(require("accel.install.rates").of, device.name, precision, discovery)
       if not ok and not failure.is_device_trouble(card) then error(card, 0) end
       if not ok then log.warn("%s is passed over: %s", device.name, tostring(card)) end
       usable[#usable + 1], started[device.name], started.any = ok and card or nil, true, true
@@ -120,7 +128,7 @@ local function best_card(call, candidates, cpu_seconds, slowness)
   for _, card in ipairs(candidates) do
     local record = record_of(call, card.device)
     local seconds = transfer_seconds(call, card)
-      + call.work * (record.pace or slowness / card.flops)
+      + call.work * (pace_for(record, call) or slowness / card.flops)
     local saving = can_take(call, card) and cpu_seconds - MARGIN * seconds or 0
     local once = (started[card.device] and 0 or math.max(card.startup, LEAST_STARTUP))
       + (record.warm and 0 or card.compile)
@@ -146,14 +154,14 @@ end
 ---@return string
 function costs.choose(call)
   if call.work <= 0 then return "cpu" end
-  local precision, pace = precision_of(call), record_of(call, "cpu").pace
+  local precision, pace = precision_of(call), pace_for(record_of(call, "cpu"), call)
   threads = threads or native.cpu_settings().threads
   local guess = call.work * (pace or (1 / (threads * GUESSED_FLOPS_PER_THREAD)))
   local too_soon = not started.any and guess + cpu_seconds_so_far / PATIENCE < LEAST_STARTUP
   if guess < LEAST_SECONDS or too_soon or (cards[precision] and #cards[precision] == 0) then
     return "cpu"
   end
-  local rates = load_later "accel.install.rates"
+  local rates = require "accel.install.rates"
   local ok, cpu = pcall(rates.of, "cpu", precision)
   if not ok and not failure.is_device_trouble(cpu) then error(cpu, 0) end
   if not ok then return "cpu" end -- too short of memory to measure, which the call will say itself
@@ -184,11 +192,13 @@ function costs.observe(call, device, seconds)
   if call.work <= 0 or (device == "cpu" and seconds < LEAST_SECONDS) then return end
   local record = record_of(call, device)
   if device == "cpu" then
-    record.pace, cpu_seconds_so_far = seconds / call.work, cpu_seconds_so_far + seconds
+    record.pace, record.work = seconds / call.work, call.work
+    cpu_seconds_so_far = cpu_seconds_so_far + seconds
   end
   for _, card in ipairs(record.warm and call.home == "cpu" and cards[precision_of(call)] or {}) do
     if card.device == device then
-      record.pace = math.max(seconds - transfer_seconds(call, card), 0) / call.work
+      record.pace, record.work =
+        math.max(seconds - transfer_seconds(call, card), 0) / call.work, call.work
     end
   end
   record.warm, record.forgone = true, 0

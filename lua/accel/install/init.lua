@@ -1,6 +1,5 @@
 --- install() and uninstall().
 local environment = require "accel.environment"
-local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 local native = require "accel.native"
 local none = require "accel.util.none"
@@ -22,8 +21,8 @@ local install = {}
 ---@return table<string, any>
 local function read_options(given)
   if given == nil then return {} end
-  local is = load_later "accel.util.constraints"
-  return load_later("accel.util.options").given({
+  local is = require "accel.util.constraints"
+  return require("accel.util.options").given({
     log_level = { is.one_of(log.LEVELS) },
     log = { is.any_of(is.callable, is.none) },
     device = { is.any_of(is.device, is.none) },

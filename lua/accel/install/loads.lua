@@ -1,7 +1,5 @@
 --- Notices modules as they load. It leaves `require` alone, so other tools may wrap it at any
 --- time, and a module runs at the same depth of the stack as without accel.
-local next = next -- a script may take the name for a global of its own
-
 local loads = {}
 
 ---@alias accel.LoadListener fun(module: any, library: any)
@@ -38,19 +36,21 @@ local function watch_stores(listener)
 end
 
 --- A module that stores its own table there does so before filling it. So the loader of one that
---- is `expected` by name is wrapped too, by a searcher that goes first and asks the others.
+--- is `expected` by name is wrapped too, by a stand-in for the first searcher, which asks them all.
+--- None is moved, since scripts reach them by position.
 ---@param listener accel.LoadListener
 ---@param expected fun(module: string): boolean
 ---@return function stop
 local function watch_loaders(listener, expected)
-  local searchers, is_asking = package.searchers, false
-  local asking = setmetatable({}, { __close = function() is_asking = false end })
-  local function searcher(module)
-    if is_asking or not expected(module) then return nil end
-    is_asking = true -- LuaRocks's searcher, for one, asks all the others in turn
-    local _ <close> = asking
-    for _, other in ipairs(searchers) do
-      local loader, data = other(module)
+  local searchers, asked = package.searchers or {}, nil
+  local first, searcher = searchers[1], nil
+  function searcher(module)
+    if asked == module then return nil end
+    local outer = asked
+    asked = module -- LuaRocks's searcher, for one, asks all the others in turn
+    local _ <close> = setmetatable({}, { __close = function() asked = outer end })
+    for _, other in ipairs(expected(module) and searchers or {}) do
+      local loader, data = (other == searcher and first or other)(module)
       if type(loader) == "function" then
         return function(...)
           local library = loader(...)
@@ -60,11 +60,12 @@ local function watch_loaders(listener, expected)
           data
       end
     end
+    return first(module)
   end
-  table.insert(searchers, 1, searcher)
+  searchers[1] = first and searcher
   return function()
     for i = #searchers, 1, -1 do
-      if searchers[i] == searcher then table.remove(searchers, i) end
+      if searchers[i] == searcher then searchers[i] = first end
     end
   end
 end

@@ -4,17 +4,13 @@ local log = require "accel.install.log"
 local registry = require "accel.install.registry"
 local replacement = require "accel.install.replacement"
 
-local next = next -- a script may take the name for a global of its own
-
 local patches = {}
 
 --- Weak, so that a library that is dropped can be collected.
 ---@return table
 local function weak_map() return setmetatable({}, { __mode = "k" }) end
 
---- The patch behind each replacement.
----@type table<function, accel.Patch>
-local patch_of = weak_map()
+local patch_of = replacement.patch_of
 
 --- The tables that hold replacements, and the adapters that put them there.
 ---@type table<table, table<accel.RegisteredAdapter, true>>
@@ -24,15 +20,39 @@ local patched = weak_map()
 ---@type function?
 local stop_watching
 
+--- The wrappers of other tools, in whose upvalues replacements stand.
+---@type table<function, true>
+local entered = weak_map()
+
+--- Sets each upvalue of a wrapper to what `change` makes of it.
+---@param wrapper function
+---@param change fun(value: any): any
+local function change_upvalues(wrapper, change)
+  for i = 1, debug and debug.getinfo(wrapper, "u").nups or 0 do
+    local _, value = debug.getupvalue(wrapper, i)
+    if not rawequal(change(value), value) then debug.setupvalue(wrapper, i, change(value)) end
+  end
+end
+
 --- By identity, since one function may have several names and several homes.
 ---@param homes table[]
+---@param name string
 ---@param patch accel.Patch
-local function replace(homes, patch)
+local function replace(homes, name, patch)
   local new = replacement.new(patch)
   patch_of[new] = patch
   for _, home in ipairs(homes) do
     for key, value in next, home do
-      if value == patch.original then rawset(home, key, new) end
+      if rawequal(value, patch.original) then
+        rawset(home, key, new)
+      elseif key == name and type(value) == "function" and not patch_of[value] then
+        -- Someone's wrapper, which may change the result. So the work is sped up beneath it.
+        entered[value] = true
+        change_upvalues(
+          value,
+          function(held) return rawequal(held, patch.original) and new or held end
+        )
+      end
     end
   end
 end
@@ -43,7 +63,8 @@ end
 ---@return boolean
 local function is_replaced(value, adapter)
   local patch = patch_of[value]
-  return patch ~= nil and (patch.adapter == adapter or is_replaced(patch.original, adapter))
+  return patch ~= nil
+    and (patch.in_force and patch.adapter == adapter or is_replaced(patch.original, adapter))
 end
 
 ---@param adapter accel.RegisteredAdapter
@@ -55,8 +76,10 @@ local function patch_library(adapter, library)
     patched[home][adapter] = true
     for name, adapted in pairs(functions) do
       local original = rawget(home, name)
-      if type(original) == "function" and not is_replaced(original, adapter) then
-        replace(homes, {
+      local is_own = type(original) == "function"
+        and (not adapted.is_own or adapted.is_own(original))
+      if is_own and not is_replaced(original, adapter) then
+        replace(homes, name, {
           name = adapter.name .. "." .. name,
           adapter = adapter,
           adapted = adapted,
@@ -108,6 +131,15 @@ local function is_expected(module)
   return false
 end
 
+---@param value any
+---@return any
+local function restored(value)
+  while patch_of[value] and not (patch_of[value].in_force or patch_of[value].is_past) do
+    value = patch_of[value].original
+  end
+  return value
+end
+
 --- A function that someone else has wrapped since is left alone: ours now only passes calls on.
 ---@param name string? only this adapter's
 local function restore(name)
@@ -116,11 +148,11 @@ local function restore(name)
   end
   for home in pairs(patched) do
     for key, value in next, home do
-      while patch_of[value] and not patch_of[value].in_force do
-        value = patch_of[value].original
-        rawset(home, key, value)
-      end
+      rawset(home, key, restored(value))
     end
+  end
+  for wrapper in pairs(entered) do
+    change_upvalues(wrapper, restored)
   end
 end
 
@@ -142,7 +174,10 @@ end
 function patches.remove()
   if stop_watching then stop_watching() end
   restore()
-  stop_watching, patch_of, patched = nil, weak_map(), weak_map()
+  for _, patch in pairs(patch_of) do
+    patch.is_past = true
+  end
+  stop_watching, patched = nil, weak_map()
 end
 
 require "accel.adapters"(function(name, adapter) registry.set(name, adapter, true) end)

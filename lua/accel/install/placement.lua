@@ -1,18 +1,18 @@
 --- Decides where a call runs, runs it there, falls back if it may, and logs the outcome.
 local failure = require "accel.util.failure"
-local load_later = require "accel.util.load_later"
 local log = require "accel.install.log"
 local native = require "accel.native"
-
-local next = next -- a script may take the name for a global of its own
 
 local placement = {}
 
 --- Loaded at the first call, since install() must be quick.
 local array, costs, text
 
+local warned = {}
+
 --- Forgets what has been learnt of the devices.
 function placement.forget()
+  warned = {}
   if costs then costs.forget() end
 end
 
@@ -115,10 +115,22 @@ function placement.may_fall_back(problem, device_option)
     and not device_option
 end
 
+--- A device that is missing or lost fails every call alike, which is a warning only the first time.
 ---@param name string
 ---@param problem accel.Failure
-function placement.log_fallback(name, problem)
-  log.warn("%s fell back to cpu: %s", name, problem.message)
+---@param is_lasting boolean?
+function placement.log_fallback(name, problem, is_lasting)
+  local write = is_lasting and warned[problem.message] and log.info or log.warn
+  warned[problem.message] = true
+  write("%s fell back to cpu: %s", name, problem.message)
+end
+
+---@param device string
+---@return boolean
+local function is_unusable(device)
+  local found, details = pcall(native.device, device)
+  if not found and not failure.is(details) then error(details, 0) end
+  return not found or details.loss ~= nil
 end
 
 ---@alias accel.SendHome fun(result: accel.Array): accel.Array
@@ -168,22 +180,22 @@ end
 function placement.run(call, work)
   call.started = call.started or native.now()
   if not costs then
-    array, text = load_later "accel.array", load_later "accel.util.text"
-    costs = load_later "accel.install.costs"
+    array, text = require "accel.array", require "accel.util.text"
+    costs = require "accel.install.costs"
   end
   local device, reason = choose(call), nil
   local profiled <close> = next(placement.observers) and open_calls
   if profiled then open_calls.count = open_calls.count + 1 end
   local moved_before = profiled and open_calls.count == 1 and native.bytes_moved()
+  local was_unusable = device ~= "cpu" and is_unusable(device)
   local ok, results, name = pcall(attempt, call, device, work)
   if not ok then
     local problem = results
     if not failure.is_device_trouble(problem) then error(problem, 0) end
-    -- Frees what the attempt left on the device. Other failures, as of a missing card, leave nothing.
-    if problem.kind ~= "unsupported" then collectgarbage() end
+    if problem.kind == "out_of_memory" then collectgarbage() end -- frees what the attempt left
     if device == "cpu" or not placement.may_fall_back(problem, call.device) then error(problem) end
     costs.note_failure(call, device)
-    placement.log_fallback(call.name, problem)
+    placement.log_fallback(call.name, problem, was_unusable)
     results, name, reason =
       table.pack(work("cpu", send_home_if_possible(call))), "cpu", problem.message
   elseif log.enabled.info then

@@ -1,6 +1,5 @@
 --- The adapters that are registered.
 local failure = require "accel.util.failure"
-local load_later = require "accel.util.load_later"
 
 local registry = {}
 
@@ -20,6 +19,7 @@ local registry = {}
 ---@field size (fun(...: any): number|false|nil)? by default the length of the first argument
 ---@field applies (fun(...: any): any)? whether the call is the adapter's business at all
 ---@field describe (fun(...: any): accel.CallCost)?
+---@field is_own (fun(found: function): boolean)? whether what stands under its name is the library's
 ---@field quiet boolean? calls below `least` are not logged
 
 ---@alias accel.AdaptedFunctions table<string, accel.AdaptedFunction>
@@ -38,7 +38,7 @@ registry.adapters = {}
 
 --- Loaded late, since accel's own adapters need no checking as install() starts.
 ---@return table
-local function checks() return load_later "accel.install.adapter_checks" end
+local function checks() return require "accel.install.adapter_checks" end
 
 --- Adds an adapter, replaces the one of that name, or with accel.none removes it.
 ---@param name any
@@ -75,13 +75,14 @@ end
 ---@type fun(adapter: accel.RegisteredAdapter, library: table): accel.AdaptedFunctions, table[]
 function registry.open(adapter, library)
   return failure.public(('the adapter "%s"'):format(adapter.name), function()
-    local functions, homes = adapter.functions, adapter.homes and adapter.homes(library)
+    local functions = adapter.functions
     if type(functions) == "function" then
       local made = functions(library)
-      functions = made and checks().functions(made) or {}
+      if not made then return {}, { library } end
+      functions = checks().functions(made)
     end
     if not adapter.homes then return functions, { library } end
-    return functions, { library, table.unpack(checks().homes(homes)) }
+    return functions, { library, table.unpack(checks().homes(adapter.homes(library))) }
   end)()
 end
 

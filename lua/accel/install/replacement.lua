@@ -12,6 +12,10 @@ local replacement = {}
 --- Tests set this to send the smallest calls through the adapters too.
 replacement.ignore_sizes = false
 
+--- The patch behind each replacement.
+---@type table<function, accel.Patch>
+replacement.patch_of = setmetatable({}, { __mode = "k" })
+
 --- An upvalue, since every small call reads it.
 local small_calls_heard = false
 
@@ -26,6 +30,7 @@ end
 ---@field adapted accel.AdaptedFunction
 ---@field library table
 ---@field original function
+---@field is_past boolean? of an earlier install(), so a later one takes it for what was there
 ---@field in_force boolean once it is not, a copy that someone kept only passes calls on
 
 ---@param reason any
@@ -37,7 +42,9 @@ local function decline(reason) failure.raise("%s", tostring(reason)) end
 ---@return table results
 local function run(patch, size, ...)
   local adapted, arguments = patch.adapted, table.pack(...)
-  local cost = adapted.describe and adapted.describe(...) or {}
+  local cost = adapted.describe
+      and require("accel.install.adapter_checks").cost(patch.name, adapted.describe(...))
+    or {}
   return placement.run({
     name = patch.name,
     shape = cost.shape or { math.tointeger(size // 1) or 0 },
@@ -49,7 +56,10 @@ local function run(patch, size, ...)
   }, function(device)
     local call =
       { library = patch.library, original = patch.original, device = device, decline = decline }
-    return table.pack(adapted.run(call, table.unpack(arguments, 1, arguments.n)))
+    -- A host's adapter calls public functions, whose failures come out as strings.
+    local results = table.pack(pcall(adapted.run, call, table.unpack(arguments, 1, arguments.n)))
+    if not results[1] then error(failure.behind(results[2]) or results[2], 0) end
+    return table.pack(table.unpack(results, 2, results.n))
   end)
 end
 

@@ -93,8 +93,10 @@ function calls.fit(definition, model, data, given)
     end
     for _, field in ipairs(definition.resident) do
       if found[field] then residence.remember(delivered[field], found[field]) end
-      -- A copy on the host lets the model outlive its device.
-      if found[field] and placement.policy then residence.on(delivered[field], "cpu") end
+    end
+    -- A copy on the host lets the model outlive its device.
+    for _, value in pairs(placement.policy and delivered or {}) do
+      if native.is_array(value) then residence.on(value, "cpu") end
     end
     return delivered, concern
   end)

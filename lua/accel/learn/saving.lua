@@ -4,7 +4,9 @@ local classes = require "accel.io.saved.classes"
 local failure = require "accel.util.failure"
 local fitted = require "accel.learn.fitted"
 local is = require "accel.util.constraints"
+local native = require "accel.native"
 local options = require "accel.util.options"
+local residence = require "accel.learn.residence"
 local state = require "accel.io.saved.state"
 local text = require "accel.util.text"
 
@@ -21,7 +23,8 @@ local function fields_of(definition, model)
   parameters.device = nil
   for name, value in pairs(model) do
     if fitted.is_field(name) and not definition.parameters[name] then
-      fit[name] = value
+      local is_lost = native.is_array(value) and native.device(value.device).loss
+      fit[name] = is_lost and residence.on(value, "cpu") or value
     elseif not definition.parameters[name] then
       local problem = "%s is neither a parameter nor part of the fit; save it beside the model"
       failure.raise(problem, text.show(name))

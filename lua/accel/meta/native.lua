@@ -34,6 +34,7 @@
 ---@field complex_metatable table
 ---@field array_methods table<string, function>
 ---@field now fun(): number seconds on a steady clock
+---@field working_folder fun(): string
 ---@field entropy fun(): integer
 ---@field set_trace fun(sink: fun(lines: string)?)
 ---@field is_array fun(value: any): boolean

@@ -3,7 +3,6 @@
 local constructors = require "accel.array.constructors"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
-local load_later = require "accel.util.load_later"
 local native = require "accel.native"
 local options = require "accel.util.options"
 local text = require "accel.util.text"
@@ -133,7 +132,7 @@ function Generator:integers(shape, given)
 end
 
 for _, name in ipairs { "choice", "permutation" } do
-  Generator[name] = function(...) return load_later("accel.random.picks")[name](...) end
+  Generator[name] = function(...) return require("accel.random.picks")[name](...) end
 end
 
 --- Generators that are independent of this one and of each other.

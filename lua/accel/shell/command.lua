@@ -67,17 +67,7 @@ local function run_step(step, reports)
     return run(chunk, problem)
   end
   local global, module = step.value:match "^([^=]+)=(.*)$"
-  return run(function() rawset(_G, global or step.value, (require(module or step.value))) end)
-end
-
----@param words string[]
----@param position integer
----@param reports accel.Reports
----@return boolean
-local function run_script(words, position, reports)
-  local path = words[position] ~= "-" and words[position] or nil
-  local chunk, problem = reports:load(path)
-  return run(chunk, problem, table.unpack(words, position + 1))
+  return run(function() rawset(_G, global or step.value, (_G.require(module or step.value))) end)
 end
 
 --- Renumbers `arg` so that the script is at 0.
@@ -91,9 +81,9 @@ local function expose_arguments(words, script)
   rawset(_G, "arg", shifted)
 end
 
---- Returns the exit status: 1 for an error in the code, and 2 for one in the command line.
+--- Exits with 1 for an error in the code, and 2 for one in the command line. It ends in a tail call to
+--- the script, whose errors lua5.4 then reports itself.
 ---@param words string[]
----@return integer
 function command.main(words)
   local line, problem = arguments.parse(words)
   local device = line and line.install.device
@@ -103,19 +93,19 @@ function command.main(words)
   end
   if not line then
     io.stderr:write("accel: ", problem or "error", "\n", arguments.USAGE)
-    return 2
+    return os.exit(2, true)
   end
-  if line.query then
-    queries[line.query]()
-    return 0
-  end
+  if line.query then return queries[line.query]() end
   accel.install(line.install)
   expose_arguments(words, line.script or 0)
-  local reports <close> = profiling.start(line)
+  local reports, exit = profiling.start(line), os.exit
   for _, step in ipairs(line.steps) do
-    if not run_step(step, reports) then return 1 end
+    if not run_step(step, reports) then return exit(1, true) end
   end
-  return (not line.script or run_script(words, line.script, reports)) and 0 or 1
+  if not line.script then return end
+  local chunk, unread = reports:load(words[line.script] ~= "-" and words[line.script] or nil)
+  if not chunk then return exit(run(nil, unread), true) end
+  return chunk(table.unpack(words, line.script + 1))
 end
 
 return command

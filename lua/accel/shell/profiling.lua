@@ -42,21 +42,21 @@ end
 local metatable = { __index = Reports }
 
 ---@param reports accel.Reports
-function metatable.__close(reports)
+function metatable.__gc(reports)
   reports:print "finish_lines"
   reports:print "finish_calls"
 end
 
---- Closing the result prints the reports.
+--- The reports are printed as Lua closes, or else by os.exit.
 ---@param line accel.CommandLine
 ---@return accel.Reports
 function profiling.start(line)
   local reports = setmetatable({ by_line = line.line_profile }, metatable)
   if line.profile then reports.finish_calls = require("accel.install.profiler").start() end
   if line.profile or line.line_profile then
-    local exit = os.exit
+    local exit = os.exit -- its stand-in also keeps the reports alive until the end
     rawset(os, "exit", function(...)
-      metatable.__close(reports)
+      metatable.__gc(reports)
       exit(...)
     end)
   end

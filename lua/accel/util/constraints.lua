@@ -8,8 +8,6 @@ local text = require "accel.util.text"
 ---@field accept fun(value: any): any the value in its usual form, or nil
 ---@field flaw (fun(value: any): string?)? the part of a refused value that is at fault
 
-local next = next -- a script may take the name for a global of its own
-
 local is = {}
 
 ---@param expected string

@@ -29,6 +29,19 @@ end
 ---@return boolean
 function failure.is(problem) return getmetatable(problem) == metatable end
 
+local last_message, last_problem
+
+--- The failure that a public function has just raised as this string, if any.
+---@param message any
+---@return accel.Failure?
+function failure.behind(message)
+  return type(message) == "string"
+      and last_message
+      and message:sub(-#last_message) == last_message
+      and last_problem
+    or nil
+end
+
 --- Reached by a tail call, so level 2 is the public function's caller.
 ---@param name string
 ---@param ok boolean
@@ -37,8 +50,9 @@ function failure.is(problem) return getmetatable(problem) == metatable end
 local function finish(name, ok, ...)
   if ok then return ... end
   local problem = ...
-  if failure.is(problem) then error(name .. ": " .. problem.message, 2) end
-  error(problem, 0)
+  if not failure.is(problem) then error(problem, 0) end
+  last_message, last_problem = name .. ": " .. problem.message, problem
+  error(last_message, 2)
 end
 
 --- Makes an internal function public under `name`.

@@ -8,7 +8,7 @@ static i64 capacity_for(const accel_sort_args *args) {
 }
 
 // Whenever the list fills it is cut to the best k, whose last then turns most keys away.
-static void sort_alone(sort_row row, i64 capacity, u8 *scratch) {
+__attribute__((nonnull)) static void sort_alone(sort_row row, i64 capacity, u8 *scratch) {
   key_list list = list_at(scratch, capacity, row);
   key_list spare = list_at(scratch + list_bytes(capacity, row), capacity, row);
   u64 limit = 0;

@@ -4,11 +4,16 @@
 
 enum { TILE = 512 };
 
+#ifdef REAL_BITS
+#define TOTAL_TYPE ELEMENT_TYPE
+#else
+#define TOTAL_TYPE ACCEL_I64
+#endif
+
 ALWAYS_INLINE void scan_tile(int how, const accel_scan_args *args, i64 first, i64 width) {
   const element *x = (const element *)accel_array_data(args->x) + first;
   u8 *target = accel_array_data(args->target);
   fold_rule rule = {how, args->skip_nan};
-  int type = ELEMENT_IS_REAL ? ELEMENT_TYPE : ACCEL_I64;
   i64 n = args->n, inner = args->inner;
   partial running[TILE];
   for (i64 lane = 0; lane < width; lane++) running[lane] = fold_start(how, false);
@@ -16,7 +21,7 @@ ALWAYS_INLINE void scan_tile(int how, const accel_scan_args *args, i64 first, i6
     for (i64 lane = 0; lane < width; lane++) {
       partial one = fold_one(how, rule.skip_nan, x[at + lane], 0, 0);
       running[lane] = fold_merge(how, false, running[lane], one);
-      fold_finish(rule, running[lane], target, type, first + at + lane);
+      fold_finish(rule, running[lane], target, TOTAL_TYPE, first + at + lane);
     }
   }
 }
@@ -43,7 +48,7 @@ static void scan_chunk(const void *job, accel_chunk chunk) {
 }
 
 CPU_OP(scan) {
-  if (args->target->dtype != (ELEMENT_IS_REAL ? ELEMENT_TYPE : ACCEL_I64))
+  if (args->target->dtype != TOTAL_TYPE)
     return accel_fail(ACCEL_INVALID, "scan: target must be i64, or the floating type of x");
   if (accel_array_size(args->x) == 0) return ACCEL_OK;
   return accel_parallel_for(args->outer * accel_divide_up(args->inner, TILE),

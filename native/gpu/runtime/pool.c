@@ -60,9 +60,10 @@ void gpu_pool_trim(accel_gpu *gpu, int64_t bytes_kept) {
   gpu->device.pooled_bytes = pooled;
 }
 
-static accel_status allocate_plain(accel_gpu *gpu, int64_t bytes, void **memory) {
-  int64_t limit = gpu->device.limit;
-  if (limit > 0 && gpu->held + bytes > limit)
+// What was asked for must fit the limit, though rounding it up may pass that.
+static accel_status allocate_plain(accel_gpu *gpu, int64_t asked, void **memory) {
+  int64_t limit = gpu->device.limit, bytes = size_class(asked);
+  if (limit > 0 && gpu->held + asked > limit)
     return accel_fail(ACCEL_OUT_OF_MEMORY,
                       "out of device memory: %s is limited to %" PRId64 " bytes", gpu->device.name,
                       limit);
@@ -119,10 +120,10 @@ accel_status gpu_pool_take(accel_gpu *gpu, int64_t bytes, void **memory) {
     return ACCEL_OK;
   }
   accel_trace("%s allocate %" PRId64 " bytes", gpu->device.name, size);
-  accel_status status = allocate_plain(gpu, size, memory);
+  accel_status status = allocate_plain(gpu, bytes, memory);
   if (status == ACCEL_OUT_OF_MEMORY && gpu->pool) {
     gpu_pool_trim(gpu, 0);
-    status = allocate_plain(gpu, size, memory);
+    status = allocate_plain(gpu, bytes, memory);
   }
   if (status != ACCEL_OUT_OF_MEMORY || !accel_may_manage(&gpu->device)) return status;
   return allocate_managed(gpu, bytes, memory);

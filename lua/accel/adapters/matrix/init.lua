@@ -3,6 +3,7 @@ local cells = require "accel.adapters.matrix.cells"
 local native = require "accel.native"
 local numbers = require "accel.adapters.numbers"
 local products = require "accel.adapters.matrix.products"
+local replacement = require "accel.install.replacement"
 local roots = require "accel.adapters.matrix.roots"
 local systems = require "accel.adapters.matrix.systems"
 
@@ -61,10 +62,31 @@ local FUNCTIONS = {
   normmax = { cells.normmax, least = 1024, size = count_cells, matrices = 0 },
 }
 
+--- These do their work through other functions of the library's table.
+local COMPOSITE = { pow = true, div = true, sqrt = true, root = true }
+local BUILDING_BLOCKS = { "mul", "invert", "add", "sub", "mulnum", "divnum", "copy" }
+
+---@param value any
+---@return string?
+local function source_of(value)
+  local debug = package.loaded.debug
+  return debug and type(value) == "function" and debug.getinfo(value, "S").source or nil
+end
+
+--- A function from another file than the rest may mean something else, and so is never bypassed.
 ---@param library table
 ---@return accel.AdaptedFunctions
 return function(library)
   local metatable = getmetatable(library:new(1, 1))
+
+  local home = source_of(library.new)
+
+  local function is_own(value)
+    while replacement.patch_of[value] do
+      value = replacement.patch_of[value].original
+    end
+    return value == nil or source_of(value) == home
+  end
 
   local function with_metatables(matrices, ...)
     for i = 1, (...) and matrices or 0 do
@@ -77,10 +99,18 @@ return function(library)
   for name, entry in pairs(FUNCTIONS) do
     local run, matrices = entry[1], entry.matrices or 1
     functions[name] = {
+      is_own = is_own,
       least = entry.least,
       size = entry.size,
       describe = entry.describe or on_cpu,
-      run = function(...) return with_metatables(matrices, run(...)) end,
+      run = function(call, ...)
+        for _, block in ipairs(COMPOSITE[name] and BUILDING_BLOCKS or {}) do
+          if not is_own(rawget(library, block)) then
+            call.decline "a function that it calls has been replaced"
+          end
+        end
+        return with_metatables(matrices, run(call, ...))
+      end,
     }
   end
   return functions
