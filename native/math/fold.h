@@ -21,8 +21,8 @@ FUNCTION bool fold_is_extreme(int how) {
 }
 
 FUNCTION partial fold_start(int how, bool skip_nan) {
-  partial start = {how == FOLD_prod ? 1 : 0, how == FOLD_prod && !ELEMENT_IS_REAL ? 1 : 0,
-                   how == FOLD_min ? ELEMENT_HIGHEST : ELEMENT_LOWEST};
+  partial start = {(accum)(how == FOLD_prod), how == FOLD_prod && !ELEMENT_IS_REAL ? 1 : 0,
+                   (element)(how == FOLD_min ? ELEMENT_HIGHEST : ELEMENT_LOWEST)};
 #ifdef REAL_BITS
   if (skip_nan) start.best = (real)NAN;
 #endif

@@ -80,7 +80,7 @@ local function shift(values, given, direction)
   for axis, length in ipairs(shape) do
     shifts[axis] = chosen == none and length // 2 or 0
   end
-  for _, named in ipairs(math.type(chosen) and { chosen } or chosen) do
+  for _, named in ipairs(chosen == none and {} or math.type(chosen) and { chosen } or chosen) do
     local axis = axes.read(named, x.ndim)
     shifts[axis] = shifts[axis] + shape[axis] // 2
   end

@@ -3,8 +3,10 @@
 FUNCTION partial fold_stretch(int how, bool skip_nan, GLOBAL const element *x, accum center,
                               i64 inner, line_place at) {
   partial own = fold_start(how, skip_nan);
-  _Pragma("unroll 4") for (i64 i = at.first + at.lane; i < at.end; i += at.lanes) own = fold_merge(
-      how, skip_nan, own, fold_one(how, skip_nan, x[at.start + i * inner], center, i + 1));
+  i64 place = at.start + (at.first + at.lane) * inner, step = at.lanes * inner;
+#pragma unroll 4
+  for (i64 i = at.first + at.lane; i < at.end; i += at.lanes, place += step)
+    own = fold_merge(how, skip_nan, own, fold_one(how, skip_nan, x[place], center, i + 1));
   return own;
 }
 
