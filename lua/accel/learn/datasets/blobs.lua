@@ -1,4 +1,4 @@
---- Made-up data to try estimators on.
+--- make_blobs: normal clouds, drawn by one operation.
 local array = require "accel.array"
 local failure = require "accel.util.failure"
 local generator = require "accel.random.generator"
@@ -97,4 +97,4 @@ local function make_blobs(given)
   return X, y
 end
 
-return { make_blobs = failure.public("make_blobs", make_blobs) }
+return make_blobs

@@ -1,0 +1,209 @@
+--- KFold and StratifiedKFold. A splitter gives each row a fold, and each fold is tested once.
+local array = require "accel.array"
+local elementwise = require "accel.array.elementwise"
+local failure = require "accel.util.failure"
+local generator = require "accel.random.generator"
+local is = require "accel.util.constraints"
+local labels = require "accel.learn.labels"
+local log = require "accel.install.log"
+local none = require "accel.util.none"
+local options = require "accel.util.options"
+local placement = require "accel.install.placement"
+local reduce = require "accel.array.reduce"
+local rows = require "accel.learn.splitting.rows"
+local sampling = require "accel.random.sampling"
+local selection = require "accel.array.select"
+local text = require "accel.util.text"
+local workspace = require "accel.learn.metrics.workspace"
+
+local folds = {}
+
+---@class accel.Splitter
+---@field n_splits integer
+---@field shuffle boolean
+---@field random_state integer|accel.Generator|accel.None
+local Splitter = {}
+
+local schema = {
+  n_splits = { is.integer(2), default = 5 },
+  shuffle = { is.boolean, default = false },
+  random_state = { generator.random_state, default = none },
+}
+
+--- The name of the class that has each metatable.
+---@type table<any, string>
+local names = {}
+
+---@param value any
+---@return boolean
+function folds.is_splitter(value) return names[getmetatable(value)] ~= nil end
+
+---@param given any
+---@return table
+local function read_parameters(given)
+  local parameters = options.read(schema, given)
+  if parameters.random_state ~= none and not parameters.shuffle then
+    failure.raise "random_state has no effect unless shuffle is true"
+  end
+  return parameters
+end
+
+--- Checked again, since a user may have assigned to them.
+---@param splitter accel.Splitter
+---@return table
+local function parameters_of(splitter)
+  return read_parameters {
+    n_splits = splitter.n_splits,
+    shuffle = splitter.shuffle,
+    random_state = splitter.random_state,
+  }
+end
+
+--- A key that is the same within a class, and orders the classes by their first rows.
+---@param on accel.Workspace
+---@param y accel.Labels
+---@param count integer of folds
+---@return accel.Array
+local function class_keys(on, y, count)
+  local classes, codes = on:encode({ y }, "use KFold")
+  local sizes = on:totals(codes, #classes)
+  local least, most = reduce.whole("min", sizes), reduce.whole("max", sizes)
+  if most < count then
+    failure.raise(
+      "n_splits is %d, but the largest class of y has %s",
+      count,
+      text.count(most, "row")
+    )
+  elseif least < count then
+    on:warn(
+      "a class of y has only %s, so some of the %d folds lack it",
+      text.count(least, "row"),
+      count
+    )
+  end
+  local backwards = { -1, 1, -1 } -- of equal places the last counts
+  local firsts =
+    on:scatter(on:slice(on:count_up(#codes), backwards), on:slice(codes, backwards), #classes)
+  return on:take(firsts, codes)
+end
+
+--- The rows, grouped by class, are dealt round the folds, which settles how many of each class a
+--- fold gets. Each class then fills its folds in order.
+---@param on accel.Workspace
+---@param keys accel.Array
+---@param count integer
+---@param rng accel.Generator?
+---@return accel.Array
+local function deal(on, keys, count, rng)
+  local n = #keys
+  local mixed = rng and on:keep(sampling.even(rng, n, n, false, on.device)) or on:count_up(n)
+  local sorted, sources = on:sort(on:take(keys, mixed))
+  local dealt = on:sort(on:add(on:multiply(sorted, count), on:remainder(on:count_up(n, 0), count)))
+  return on:scatter(on:add(on:remainder(dealt, count), 1), on:take(mixed, sources), n)
+end
+
+local split_options = { device = { is.device } }
+
+--- Each row's fold, from 1, as an i64 vector that lives where the data does.
+---@param splitter accel.Splitter
+---@param X any
+---@param y any
+---@param given { device: string? }?
+---@return accel.Array assigned, integer count
+function folds.assign(splitter, X, y, given)
+  local class, parameters = names[getmetatable(splitter)], parameters_of(splitter)
+  local wanted, data, count =
+    options.read(split_options, given), rows.read(X, "X"), parameters.n_splits
+  local has_y, n = y ~= nil and y ~= none, #data
+  if class == "StratifiedKFold" and not has_y then
+    failure.raise "y is missing; it gives the classes"
+  end
+  local strata <close> = class == "StratifiedKFold" and labels.read(y, "y") or nil
+  local targets = strata and strata.values or has_y and rows.read(y, "y") or nil
+  if targets then rows.check_count(targets, "y", n) end
+  if count > n then failure.raise("n_splits is %d, but X has %s", count, text.count(n, "row")) end
+  local name, seed =
+    class .. ":split", parameters.shuffle and generator.seed_of(parameters.random_state)
+  local assigned, warnings = placement.run({
+    name = name,
+    shape = { n },
+    dtype = "i64",
+    work = 0,
+    device = wanted.device,
+    home = rows.home(data, targets),
+  }, function(device, send_home)
+    local on <close> = workspace.new(device, "f32")
+    local keys = strata and class_keys(on, strata, count) or on:full({ n }, 0, "i64")
+    return send_home(deal(on, keys, count, seed and generator.new(seed) or nil)), on.warnings
+  end)
+  if warnings[1] then log.warn("%s: %s", name, warnings[1]) end
+  return assigned, count
+end
+
+--- The rows outside a fold and those in it, both rising, beside `assigned`.
+---@param assigned accel.Array
+---@param fold integer
+---@return accel.Array train, accel.Array test
+function folds.indices(assigned, fold)
+  local outside <close> = elementwise.binary("ne", assigned, fold)
+  local inside <close> = elementwise.binary("eq", assigned, fold)
+  return selection.true_positions(outside), selection.true_positions(inside)
+end
+
+--- As `indices`, but able to fall back if `assigned` is on a card.
+---@param name string
+---@param assigned accel.Array
+---@param fold integer
+---@param asked string? the device option
+---@return accel.Array train, accel.Array test
+local function placed_indices(name, assigned, fold, asked)
+  local home = assigned.device
+  if home == "cpu" then return folds.indices(assigned, fold) end
+  local call =
+    { name = name, shape = assigned.shape, dtype = "i64", work = 0, device = asked, home = home }
+  return placement.run(call, function(device, send_home)
+    local here <close> = array.to(assigned, device)
+    local train, test = folds.indices(here, fold)
+    return send_home(train), send_home(test)
+  end)
+end
+
+--- For `for train, test in splitter:split(X, y) do`.
+---@param X any
+---@param y any
+---@param given { device: string? }?
+---@return fun(): accel.Array?, accel.Array?
+function Splitter:split(X, y, given)
+  local name, fold = names[getmetatable(self)] .. ":split", 0
+  local assigned, count = folds.assign(self, X, y, given)
+  local asked = given and options.read(split_options, given).device
+  return failure.public(name, function()
+    fold = fold + 1
+    if fold <= count then return placed_indices(name, assigned, fold, asked) end
+  end)
+end
+
+---@return integer
+function Splitter:get_n_splits() return parameters_of(self).n_splits end
+
+---@param name string
+---@return fun(given: table?): accel.Splitter
+local function define(name)
+  local metatable = { __name = "accel." .. name, __index = {} }
+  function metatable.__tostring(self)
+    local form = "%s{n_splits = %s, shuffle = %s, random_state = %s}"
+    return form:format(
+      name,
+      text.show(self.n_splits),
+      text.show(self.shuffle),
+      text.show(self.random_state)
+    )
+  end
+  names[metatable] = name
+  failure.publish_methods(name, Splitter, metatable.__index, folds.is_splitter)
+  return function(given) return setmetatable(read_parameters(given), metatable) end
+end
+
+folds.KFold, folds.StratifiedKFold = define "KFold", define "StratifiedKFold"
+
+return folds
