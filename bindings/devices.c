@@ -120,6 +120,11 @@ static int set_threads(lua_State *L) {
   return 0;
 }
 
+static int set_repeatable(lua_State *L) {
+  accel_set_repeatable(lua_toboolean(L, 1));
+  return 0;
+}
+
 static int set_isa(lua_State *L) {
   accel_status status = accel_set_isa(luaL_checkstring(L, 1));
   if (status != ACCEL_OK) raise_failure(L, status);
@@ -153,6 +158,7 @@ static const luaL_Reg functions[] = {
     {"bytes_moved", bytes_moved},
     {"read_cache", read_cache},
     {"write_cache", write_cache},
+    {"set_repeatable", set_repeatable},
     {NULL, NULL},
 };
 

@@ -10,7 +10,7 @@ local REASONS =
 trial.each(describe, function(subject)
   local X, queries = trial.data(12), trial.data(4)
   local function outcome(parameters)
-    return trial.outcome(subject, subject.new(parameters):fit(X), queries)
+    return trial.outcome(subject, subject.fit(subject.new(parameters), X), queries)
   end
 
   -- Calls check() with the fault set at each event in turn, and then looks for leaks.

@@ -11,9 +11,9 @@ trial.each(describe, function(subject)
 
   -- Tries `data` on fit and on every method.
   local function refuses(data, message, parameters)
-    local model = subject.new(parameters):fit(X)
+    local model = subject.fit(subject.new(parameters), X)
     for _, method in ipairs { "fit", table.unpack(subject.methods) } do
-      assert.fails(("%s:%s: %s"):format(name, method, message), model[method], model, data)
+      assert.fails(("%s:%s: %s"):format(name, method, message), subject.method(method), model, data)
     end
   end
 
@@ -28,7 +28,7 @@ trial.each(describe, function(subject)
           assert.fails(name .. ": " .. message, class, { [parameter] = value })
           assert.fails(message, model.set_params, model, { [parameter] = value })
           model[parameter] = value
-          assert.fails(name .. ":fit: " .. message, model.fit, model, X)
+          assert.fails(name .. ":fit: " .. message, subject.fit, model, X)
         end
       end
       assert.is_true(refused >= 4, parameter .. " takes almost anything")
@@ -40,10 +40,10 @@ trial.each(describe, function(subject)
     for parameter in pairs(subject.definition.parameters) do
       assert.fails(('did you mean "%s"?'):format(parameter), class, { [parameter .. "z"] = 1 })
     end
-    local model = subject.new():fit(X)
+    local model = subject.fit(subject.new(), X)
     assert.fails(
       'unknown option "devise"; did you mean "device"?',
-      model.fit,
+      subject.fit,
       model,
       X,
       nil,
@@ -56,7 +56,7 @@ trial.each(describe, function(subject)
     assert.fails("options must be a table of named values, got a list", class, { 3 })
     assert.fails(
       "options must be a table of named values, got an array",
-      model.fit,
+      subject.fit,
       model,
       X,
       nil,
@@ -68,7 +68,10 @@ trial.each(describe, function(subject)
 
   for _, device in ipairs(machine.devices) do
     it("finds NaN and infinity on " .. device, function()
-      for word, value in pairs { NaN = 0 / 0, infinity = -math.huge } do
+      for word, value in pairs {
+        NaN = not subject.definition.takes_nan and 0 / 0 or nil,
+        infinity = -math.huge,
+      } do
         local spoilt = X:copy()
         spoilt[3][2] = value
         refuses(spoilt, ("X has %s at row 3, column 2"):format(word), { device = device })
@@ -84,7 +87,7 @@ trial.each(describe, function(subject)
     )
     assert.fails(
       "too small to square in f32",
-      model.fit,
+      subject.fit,
       model,
       accel.full({ 9, 3 }, 1e-25, { dtype = "f32" })
     )
@@ -102,15 +105,20 @@ trial.each(describe, function(subject)
   end)
 
   it("refuses the wrong width, and use before fit", function()
-    local fresh, fitted = subject.new(), subject.new():fit(X)
+    local fresh, fitted = subject.new(), subject.fit(subject.new(), X)
     for _, method in ipairs(subject.methods) do
       assert.fails(
         "X has 2 columns, but the model was fitted on 3",
-        fitted[method],
+        subject.method(method),
         fitted,
         { { 1, 2 } }
       )
-      assert.fails(("%s:%s: the model is not fitted"):format(name, method), fresh[method], fresh, X)
+      assert.fails(
+        ("%s:%s: the model is not fitted"):format(name, method),
+        subject.method(method),
+        fresh,
+        X
+      )
     end
   end)
 
@@ -124,9 +132,9 @@ trial.each(describe, function(subject)
   end)
 
   it("keeps its fit when a refit fails", function()
-    local model = subject.new():fit(X)
+    local model = subject.fit(subject.new(), X)
     local before = trial.outcome(subject, model, X)
-    assert.fails("NaN", model.fit, model, accel.full({ 40, 5 }, 0 / 0))
+    assert.fails("infinity", subject.fit, model, accel.full({ 40, 5 }, math.huge))
     assert.close(before, trial.outcome(subject, model, X))
   end)
 end)

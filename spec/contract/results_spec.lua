@@ -9,18 +9,18 @@ local ROUNDING = { f32 = 1e-4, f64 = 1e-11 }
 
 trial.each(describe, function(subject)
   local function outcome(X, queries, parameters)
-    return trial.outcome(subject, subject.new(parameters):fit(X), queries)
+    return trial.outcome(subject, subject.fit(subject.new(parameters), X), queries)
   end
   local X, queries = trial.data(211), trial.data(29)
 
   it("forgets an earlier fit", function()
-    local model = subject.new():fit { a = { 1, 2, 3, 4, 5 }, b = { 5, 3, 1, 0, 9 } }
-    assert.close(outcome(X, queries), trial.outcome(subject, model:fit(X), queries))
+    local model = subject.fit(subject.new(), { a = { 1, 2, 3, 4, 5 }, b = { 5, 3, 1, 0, 9 } })
+    assert.close(outcome(X, queries), trial.outcome(subject, subject.fit(model, X), queries))
   end)
 
   it("neither changes its input nor follows later changes to it", function()
     local data, asked = X:copy(), queries:copy()
-    local model = subject.new():fit(data)
+    local model = subject.fit(subject.new(), data)
     local before = trial.outcome(subject, model, asked)
     assert.close({ X, queries }, { data, asked })
     data:assign(0)
@@ -39,13 +39,13 @@ trial.each(describe, function(subject)
     local function columns(data)
       return { a = data:slice({}, 1), b = data:slice({}, 2), c = data:slice({}, 3) }
     end
-    local model = subject.new():fit(columns(X))
+    local model = subject.fit(subject.new(), columns(X))
     local shuffled = accel.frame(columns(queries), { names = { "c", "a", "b" } })
     assert.same({ "a", "b", "c" }, model.feature_names_in_)
     assert.close(trial.outcome(subject, model, queries), trial.outcome(subject, model, shuffled))
     assert.fails(
       'no column is named "b"',
-      model[subject.methods[1]],
+      subject.method(subject.methods[1]),
       model,
       shuffled:select { "a", "c" }
     )
@@ -88,12 +88,12 @@ trial.each(describe, function(subject)
       end)
 
       it(("treats a row alone as in a batch on %s in %s"):format(device, dtype), function()
-        local model = subject.new({ device = device }):fit(data)
+        local model = subject.fit(subject.new({ device = device }), data)
         for _, method in ipairs(subject.methods) do
-          local batch = { model[method](model, asked) }
+          local batch = { subject.method(method)(model, asked) }
           for _, row in ipairs(type(batch[1]) == "number" and {} or { 1, 17, 29 }) do
-            for i, alone in ipairs { model[method](model, asked:slice { row, row }) } do
-              assert.close(batch[i][row], alone[1])
+            for i, alone in ipairs { subject.method(method)(model, asked:slice { row, row }) } do
+              assert.close(batch[i][row], alone[1], subject.uses_blas and ROUNDING[dtype] / 10 or 0)
             end
           end
         end
@@ -102,10 +102,10 @@ trial.each(describe, function(subject)
   end
 
   it("gives floats in the type of each call's input", function()
-    local model = subject.new():fit(X:astype "f32")
+    local model = subject.fit(subject.new(), X:astype "f32")
     for _, method in ipairs(subject.methods) do
       trial.each_array(
-        { model[method](model, queries) },
+        { subject.method(method)(model, queries) },
         function(a) assert.are_not.equal("f32", a.dtype) end
       )
     end

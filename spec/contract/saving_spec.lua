@@ -59,18 +59,19 @@ trial.each(describe, function(subject)
   it("is saved unfitted, with its parameters", function()
     local loaded = again(subject.new())
     assert.same(samples.exact(subject.new()), samples.exact(loaded))
-    assert.close(outcome(subject.new():fit(X)), outcome(loaded:fit(X)))
+    assert.close(outcome(subject.fit(subject.new(), X)), outcome(subject.fit(loaded, X)))
   end)
 
   it("is saved with the names of its columns", function()
-    local model = subject.new():fit { a = X:slice({}, 1), b = X:slice({}, 2), c = X:slice({}, 3) }
+    local model =
+      subject.fit(subject.new(), { a = X:slice({}, 1), b = X:slice({}, 2), c = X:slice({}, 3) })
     assert.same({ "a", "b", "c" }, again(model).feature_names_in_)
   end)
 
   for _, device in ipairs(machine.devices) do
     for _, dtype in ipairs { "f32", "f64" } do
       it(("is saved whole, without its device, from %s in %s"):format(device, dtype), function()
-        local model = subject.new({ device = device }):fit(X:astype(dtype):to(device))
+        local model = subject.fit(subject.new({ device = device }), X:astype(dtype):to(device))
         local loaded, expected = again(model), outcome(model)
         assert.equal(accel.none, loaded.device)
         trial.each_array(outcome(loaded), function(a) assert.equal("cpu", a.device) end)
@@ -86,8 +87,8 @@ trial.each(describe, function(subject)
 
   it("loads and answers in a new process, with or without install()", function()
     local folder <close> = process.folder()
-    local model, method = subject.new():fit(X), subject.methods[1]
-    local expected = { model[method](model, queries) }
+    local model, method = subject.fit(subject.new(), X), subject.methods[1]
+    local expected = { subject.method(method)(model, queries) }
     accel.save(folder.path .. "/in", { model:set_params { device = "cuda:7" }, queries })
     for _, start in ipairs { "", "accel.install()" } do
       process.succeed(
@@ -105,7 +106,7 @@ trial.each(describe, function(subject)
 
   it("is saved from a device that can no longer launch or allocate", function()
     local _ <close> = machine.settings()
-    local model = subject.new():fit(X:to "test")
+    local model = subject.fit(subject.new(), X:to "test")
     local expected = accel.dumps(model)
     native.set_fault("test", "launch", 1, math.maxinteger)
     native.set_fault("test", "allocation", 1, math.maxinteger)
@@ -113,7 +114,7 @@ trial.each(describe, function(subject)
   end)
 
   it("is neither saved nor loaded with a field that breaks its declaration", function()
-    local model = subject.new():fit(X)
+    local model = subject.fit(subject.new(), X)
     local class = classes.of(model)
     local function refuses(name, value)
       local kept, fields = model[name], class.fields_of(model)
@@ -138,13 +139,13 @@ trial.each(describe, function(subject)
 
   it("answers or raises its own error after damage under a right checksum", function()
     math.randomseed(7)
-    local whole, loaded = accel.dumps(subject.new():fit(X)), 0
+    local whole, loaded = accel.dumps(subject.fit(subject.new(), X)), 0
     for _ = 1, 300 do
       local ok, model = pcall(accel.loads, samples.damaged(whole))
       if not ok then assert.matches("^accel.loads: ", model) end
       local is_model = ok and getmetatable(model) == getmetatable(subject.new())
       for _, method in ipairs(is_model and subject.methods or {}) do
-        local answered, problem = pcall(model[method], model, queries)
+        local answered, problem = pcall(subject.method(method), model, queries)
         if not answered then
           assert.matches("^" .. subject.name .. ":" .. method .. ": ", problem)
         end

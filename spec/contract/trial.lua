@@ -19,14 +19,31 @@ function trial.data(rows, dtype, columns)
   )
 end
 
+local function targets_for(X)
+  local is_record = type(X) == "table" and not getmetatable(X) and X[1] == nil and next(X)
+  return accel.arange(is_record and #X[next(X)] or #X):sin()
+end
+
 -- Calls visit(subject) inside a describe for each estimator and set of parameters.
 function trial.each(describe, visit)
   for _, name in ipairs(text.sorted_keys(accel.learn and definitions)) do
     for index, parameters in ipairs(assert(subjects[name], name .. " is missing from subjects.lua")) do
       local definition = definitions[name]
       local subject =
-        { name = name, definition = definition, methods = text.sorted_keys(definition.methods) }
+        { name = name, definition = definition, methods = {}, uses_blas = subjects[name].uses_blas }
+      for _, method in ipairs(text.sorted_keys(definition.methods)) do
+        if method ~= "inverse_transform" then table.insert(subject.methods, method) end
+      end
       function subject.new(changes) return accel.learn[name](parameters):set_params(changes) end
+      -- A method by name, which for a supervised estimator makes up any y that is left out.
+      function subject.method(method)
+        local own = getmetatable(subject.new()).__index[method]
+        local needs_y = definition.supervised
+          and (method == "fit" or definition.methods[method].takes_target)
+        if not needs_y then return own end
+        return function(model, X, y, options) return own(model, X, y or targets_for(X), options) end
+      end
+      subject.fit = subject.method "fit"
       describe(("%s (%d)"):format(name, index), function() visit(subject) end)
     end
   end
@@ -39,7 +56,7 @@ function trial.outcome(subject, model, queries)
     if field:sub(-1) == "_" then table.insert(outcome, model[field]) end
   end
   for _, method in ipairs(subject.methods) do
-    table.insert(outcome, { model[method](model, queries) })
+    table.insert(outcome, { subject.method(method)(model, queries) })
   end
   return outcome
 end

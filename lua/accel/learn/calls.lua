@@ -63,16 +63,27 @@ local function gather_samples(name, asked, data, columns)
 end
 
 ---@param definition accel.EstimatorDefinition
+---@return fun(points: accel.Array, name: string, dtype: accel.Dtype, device: string, set_scale: boolean?): accel.Array
+local function checker_of(definition)
+  return definition.takes_nan and input.points_with_gaps or input.points
+end
+
+--- Closing it lets LAPACK use threads again, with which its results depend on their number.
+local repeatable = setmetatable({}, { __close = function() native.set_repeatable(false) end })
+
+---@param definition accel.EstimatorDefinition
 ---@param model table
 ---@param data any
 ---@param given table?
-function calls.fit(definition, model, data, given)
+---@param target any
+function calls.fit(definition, model, data, given, target)
   local started, fit, name = native.now(), definition.fit, definition.name .. ":fit"
   local parameters = calls.parameters(definition, model)
   local call_options = options.read(fit.options, given)
   local asked = device_asked_for(parameters, call_options)
   local samples <close>, feature_names = gather_samples(name, asked, data)
   local dtype, home = array.real_type(samples.dtype), samples.device
+  local targets <close> = definition.supervised and input.targets(target, #samples)
   local seed = parameters.random_state and generator.seed_of(parameters.random_state)
   local fields, warning = placement.run({
     name = name,
@@ -83,16 +94,20 @@ function calls.fit(definition, model, data, given)
     home = home,
     started = started,
   }, function(device, send_home)
-    local X <close> = input.points(samples, "X", dtype, device, true)
+    local X <close> = checker_of(definition)(samples, "X", dtype, device, true)
+    local y <close> = targets and input.points(targets, "y", dtype, device)
     local weights <close> = input.weights(call_options.sample_weight, X)
+    local _ <close> = repeatable
+    native.set_repeatable(true)
     local found, concern =
-      fit.run(parameters, X, { weights = weights, rng = seed and generator.new(seed) })
+      fit.run(parameters, X, { y = y, weights = weights, rng = seed and generator.new(seed) })
     local delivered = {}
     for field, value in pairs(found) do
       delivered[field] = deliver(value, dtype, send_home)
     end
     for _, field in ipairs(definition.resident) do
-      if found[field] then residence.remember(delivered[field], found[field]) end
+      local as_delivered = found[field] and found[field].dtype == delivered[field].dtype
+      if as_delivered then residence.remember(delivered[field], found[field]) end
     end
     -- A copy on the host lets the model outlive its device.
     for _, value in pairs(placement.policy and delivered or {}) do
@@ -129,10 +144,13 @@ end
 ---@param asked string? the device option
 ---@param model table
 ---@param data any
+---@param width integer? if the input is not in the space of the fit
 ---@return accel.Array
-local function read_samples(name, asked, model, data)
-  local samples = gather_samples(name, asked, data, model.feature_names_in_)
-  if samples.shape[2] ~= model.n_features_in_ then
+local function read_samples(name, asked, model, data, width)
+  local samples = gather_samples(name, asked, data, not width and model.feature_names_in_ or nil)
+  if width and samples.shape[2] ~= width then
+    failure.raise("X has %s, but transform gives %d", text.count(samples.shape[2], "column"), width)
+  elseif not width and samples.shape[2] ~= model.n_features_in_ then
     failure.raise(
       "X has %s, but the model was fitted on %d",
       text.count(samples.shape[2], "column"),
@@ -148,8 +166,9 @@ end
 ---@param model table
 ---@param data any
 ---@param given table?
+---@param target any
 ---@return any ...
-function calls.method(definition, name, model, data, given)
+function calls.method(definition, name, model, data, given, target)
   local started, method = native.now(), definition.methods[name]
   fitted.check_kinds(definition, model)
   local parameters = calls.parameters(definition, model)
@@ -157,7 +176,11 @@ function calls.method(definition, name, model, data, given)
   local full_name, asked =
     definition.name .. ":" .. name, device_asked_for(parameters, call_options)
   local left_out = method.optional_input and (data == nil or data == none)
-  local samples <close> = not left_out and read_samples(full_name, asked, model, data) or nil
+  local width = method.width and method.width(model)
+  local samples <close> = not left_out and read_samples(full_name, asked, model, data, width) or nil
+  local targets <close> = definition.supervised
+    and method.takes_target
+    and input.targets(target, #samples)
   local subject = samples or model[definition.resident[1]]
   local dtype, home = array.real_type(subject.dtype), subject.device
   return placement.run({
@@ -176,9 +199,10 @@ function calls.method(definition, name, model, data, given)
     home = home,
     started = started,
   }, function(device, send_home)
-    local X <close> = samples and input.points(samples, "X", model._dtype, device)
+    local X <close> = samples and checker_of(definition)(samples, "X", model._dtype, device)
+    local y <close> = targets and input.points(targets, "y", model._dtype, device)
     local weights <close> = X and input.weights(call_options.sample_weight, X)
-    local context = setmetatable({ weights = weights }, { __index = call_options })
+    local context = setmetatable({ y = y, weights = weights }, { __index = call_options })
     local results =
       table.pack(method.run(model_on(definition, model, parameters, device), X, context))
     for i = 1, results.n do

@@ -21,6 +21,7 @@ local estimator = {}
 ---@field run fun(parameters: table, X: accel.Array, context: accel.FitContext): table, string?
 
 ---@class accel.FitContext
+---@field y accel.Array if the estimator is supervised: a vector, or a column for each target
 ---@field weights accel.Array?
 ---@field rng accel.Generator if the estimator has a `random_state`
 
@@ -28,6 +29,7 @@ local estimator = {}
 ---@class accel.EstimatorMethod
 ---@field options accel.Schema?
 ---@field takes_target boolean? called as method(X, y, options)
+---@field width (fun(model: table): integer)? of X, if that is not in the space of the fit
 ---@field optional_input boolean? X may be left out, and is then nil
 ---@field run fun(model: table, X: any, context: table): ...
 ---@field arrange (fun(...): ...)?
@@ -43,6 +45,8 @@ local estimator = {}
 ---@field resident string[]? set by `define`
 ---@field work_per_row fun(model: table): number
 ---@field methods table<string, accel.EstimatorMethod>
+---@field supervised boolean? `fit`, and the methods that take a target, need numbers as y
+---@field takes_nan boolean? NaN in X is a missing value
 ---@field labels string? the attribute that fit_predict returns
 
 --- For the options of a `fit` or a method that takes weights.
@@ -76,8 +80,8 @@ local function common_methods(definition)
   local methods = {}
 
   function methods.fit(model, X, y, given)
-    check_ignored_target(y)
-    calls.fit(definition, model, X, given)
+    if not definition.supervised then check_ignored_target(y) end
+    calls.fit(definition, model, X, given, y)
     return model
   end
 
@@ -107,8 +111,8 @@ local function add_own_methods(definition, methods)
         failure.raise("the options come second, as in %s(nil, options)", name)
       end
       if not method.takes_target then return calls.method(definition, name, model, X, second) end
-      check_ignored_target(second)
-      return calls.method(definition, name, model, X, third)
+      if not definition.supervised then check_ignored_target(second) end
+      return calls.method(definition, name, model, X, third, second)
     end
   end
 end
@@ -133,7 +137,8 @@ local function add_derived_methods(definition, methods)
       fitted.check_kinds(definition, model)
       local X <close> = input.one_sample(row, model.n_features_in_, model.feature_names_in_)
       local on_host <close> = array.to(X, "cpu")
-      return methods.predict(model, on_host, { device = "cpu" })[1]
+      local predicted <close> = methods.predict(model, on_host, { device = "cpu" })
+      return array.totable(predicted)[1]
     end
   end
 end

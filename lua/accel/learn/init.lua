@@ -1,5 +1,5 @@
---- accel.learn: estimators with scikit-learn's names, parameters and defaults. The tools round them
---- load at their first use.
+--- accel.learn: estimators with scikit-learn's names, parameters and defaults. Each family loads at
+--- its first use.
 require "accel"
 local load_later = require "accel.util.load_later"
 
@@ -8,29 +8,46 @@ local next = next -- a script may take the name for a global of its own
 ---@class accel.Learn
 ---@field datasets table<string, function>
 ---@field metrics table<string, function>
----@field train_test_split function
----@field KFold fun(parameters: table?): accel.Splitter
----@field StratifiedKFold fun(parameters: table?): accel.Splitter
-local learn = {
-  KMeans = require "accel.learn.kmeans",
-  NearestNeighbors = require "accel.learn.neighbors",
+---@field [string] function the names listed below
+local learn = {}
+
+--- Modules that are themselves what is offered.
+local whole_modules = {
+  KMeans = "kmeans",
+  NearestNeighbors = "neighbors",
+  datasets = "datasets",
+  metrics = "metrics",
 }
 
-local submodules = { datasets = true, metrics = true }
+--- Modules that hold several names.
+local families = {
+  composition = "ColumnTransformer Pipeline",
+  decomposition = "PCA TruncatedSVD",
+  kernel = "KernelRidge SVC SVR",
+  linear = [[ElasticNet Lasso LinearRegression LinearSVC LinearSVR LogisticRegression Ridge RidgeCV
+    RidgeClassifier RidgeClassifierCV]],
+  preprocessing = [[LabelEncoder MaxAbsScaler MinMaxScaler Normalizer OneHotEncoder
+    PolynomialFeatures SimpleImputer StandardScaler]],
+  selection = "GridSearchCV cross_val_score",
+  splitting = "KFold StratifiedKFold train_test_split",
+}
 
---- The module that holds each of the other names.
-local elsewhere =
-  { train_test_split = "splitting", KFold = "splitting", StratifiedKFold = "splitting" }
+local family_of = {}
+for family, names in pairs(families) do
+  for name in names:gmatch "%S+" do
+    family_of[name] = family
+  end
+end
 
 return setmetatable(learn, {
   __index = function(_, name)
-    local found = submodules[name] and load_later("accel.learn." .. name)
-      or elsewhere[name] and load_later("accel.learn." .. elsewhere[name])[name]
+    local found = whole_modules[name] and load_later("accel.learn." .. whole_modules[name])
+      or family_of[name] and load_later("accel.learn." .. family_of[name])[name]
     if found then learn[name] = found end
     return found
   end,
   __pairs = function()
-    for _, names in ipairs { submodules, elsewhere } do
+    for _, names in ipairs { whole_modules, family_of } do
       for name in pairs(names) do
         learn[name] = learn[name]
       end

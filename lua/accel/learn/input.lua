@@ -2,6 +2,7 @@
 --- lies; values are checked on the device that will work on them.
 local array = require "accel.array"
 local dtypes = require "accel.array.dtypes"
+local elementwise = require "accel.array.elementwise"
 local failure = require "accel.util.failure"
 local frame = require "accel.frame"
 local is = require "accel.util.constraints"
@@ -128,6 +129,38 @@ function input.points(points, name, dtype, device, set_scale)
       dtype == "f32" and ", or use f64" or ""
     )
   end
+  return ready
+end
+
+--- The values to predict: one for each row, or a matrix of several.
+---@param value any
+---@param rows integer
+---@return accel.Array
+function input.targets(value, rows)
+  if input.is_record(value) then failure.raise "y is missing; the options come third" end
+  local y = array.from(value, "y")
+  if #y ~= rows or y.ndim > 2 or y.size == 0 then
+    failure.raise("y has shape %s, but X has %s", text.shape(y.shape), text.count(rows, "row"))
+  end
+  return y
+end
+
+--- As `points`, for an estimator that takes NaN for a missing value.
+---@param points accel.Array
+---@param name string
+---@param dtype accel.Dtype
+---@param device string
+---@return accel.Array
+function input.points_with_gaps(points, name, dtype, device)
+  local ok, ready = pcall(input.points, points, name, dtype, device)
+  if ok then return ready end
+  if not (failure.is(ready) and tostring(ready):find(name .. " has NaN", 1, true)) then
+    error(ready, 0)
+  end
+  ready = array.ready(points, dtype, device)
+  local missing <close> = elementwise.unary("isnan", ready)
+  local filled <close> = elementwise.where(missing, 0, ready)
+  local _ <close> = input.points(filled, name, dtype, device)
   return ready
 end
 

@@ -52,6 +52,7 @@
 ---@field synchronize fun(device: string)
 ---@field set_fault fun(device: string, kind: accel.Fault, first: integer?, last: integer?)
 ---@field set_threads fun(threads: integer)
+---@field set_repeatable fun(repeatable: boolean)
 ---@field set_isa fun(name: string)
 ---@field cpu_settings fun(): accel.CpuSettings
 ---@field set_memory_limit fun(device: string, bytes: integer) 0 for none

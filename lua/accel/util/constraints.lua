@@ -127,6 +127,8 @@ is.none = is.such_that("accel.none", function(value) return value == none end)
 is.dtype = is.one_of { "f32", "f64", "i32", "i64", "u8", "bool", "c64", "c128" }
 is.real_dtype = is.one_of { "f32", "f64" }
 
+is.array = is.such_that("an array", native.is_array)
+
 is.array_like = is.such_that(
   "an array or a table",
   function(value) return native.is_array(value) or type(value) == "table" end

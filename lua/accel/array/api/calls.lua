@@ -13,7 +13,7 @@ local scope = require "accel.array.scope"
 
 local calls = {}
 
-calls.out = { is.such_that("an array", native.is_array) }
+calls.out = { is.array }
 
 --- The list part names the data arguments. Unless `read` converts them otherwise, each is an array
 --- or nested tables. `run` gets the options and then the arguments, with arrays on one device, and

@@ -21,6 +21,7 @@ local state = {}
 ---@field dtype accel.Dtype? by default the object's own floating type
 ---@field range [accel.Size, accel.Size]? the least and the most that an element may be
 ---@field any_value boolean? NaN and infinity are allowed
+---@field may_lack_first boolean? its first axis may be absent
 ---@field may_be_empty boolean?
 ---@field resident boolean? methods need it on their device
 ---@field optional boolean?
@@ -49,6 +50,7 @@ end
 ---@param sizes table<string, integer>
 local function check_shape(name, field, value, dtype, sizes)
   local shape, expected = native.is_array(value) and value.shape or {}, {}
+  if field.may_lack_first and #shape == #field - 1 then table.insert(shape, 1, 1) end
   local fits = #shape == #field and value.dtype == dtype
   for axis, size in ipairs(field) do
     if type(size) == "string" then sizes[size] = sizes[size] or shape[axis] end

@@ -1,0 +1,152 @@
+--- Principal component analysis.
+local algebra = require "accel.learn.algebra"
+local array = require "accel.array"
+local estimator = require "accel.learn.estimator"
+local failure = require "accel.util.failure"
+local generator = require "accel.random.generator"
+local is = require "accel.util.constraints"
+local none = require "accel.util.none"
+local ops = require("accel.native").ops
+local principal = require "accel.learn.decomposition.principal"
+local reduce = require "accel.array.reduce"
+local view = require "accel.array.view"
+
+local is_share = is.such_that(
+  "a share of the variance, between 0 and 1",
+  function(value) return type(value) == "number" and value > 0 and value < 1 end
+)
+
+--- As scikit-learn chooses.
+---@param parameters table
+---@param n number
+---@param d integer
+---@return string
+local function solver_of(parameters, n, d)
+  if parameters.svd_solver ~= "auto" then return parameters.svd_solver end
+  if d <= 1000 and n >= 10 * d then return "covariance_eigh" end
+  local count = math.type(parameters.n_components) == "integer" and parameters.n_components
+  return math.max(n, d) > 500 and count and count < 0.8 * math.min(n, d) and "randomized" or "full"
+end
+
+---@param m accel.Algebra
+---@param parameters table
+---@param X accel.Array
+---@param rng accel.Generator
+---@return accel.Spectrum
+local function find_spectrum(m, parameters, X, rng)
+  local n, d = table.unpack(X.shape)
+  local most, solver = math.min(n, d), solver_of(parameters, n, d)
+  local count = parameters.n_components == none and most or parameters.n_components
+  if n < 2 then failure.raise "X has 1 row, and a variance needs 2" end
+  if count > most then
+    failure.raise("n_components is %d, but X has only %d rows or columns", count, most)
+  end
+  if solver == "randomized" and count < 1 then
+    failure.raise 'a share of the variance needs svd_solver "full" or "covariance_eigh"'
+  end
+  local rounds = parameters.iterated_power
+  if rounds == "auto" then rounds = count < 0.1 * most and 7 or 4 end
+  local search = { count = count + parameters.n_oversamples, rounds = rounds, rng = rng }
+  return principal[solver](m, { X = X, centred = true }, search)
+end
+
+---@param parameters table
+---@param X accel.Array
+---@param context accel.FitContext
+---@return table
+local function fit(parameters, X, context)
+  local m <close> = algebra.workspace()
+  local spectrum, most =
+    find_spectrum(m, parameters, X, context.rng), math.min(table.unpack(X.shape))
+  local squares, total = m:map("square", spectrum.values), math.max(spectrum.total, 0)
+  local count = parameters.n_components == none and most or parameters.n_components
+  if count < 1 then
+    local reached = m:keep(reduce.running("sum", squares, 1))
+    count = math.min(reduce.whole("sum", m:map("le", reached, count * total)) + 1, most)
+  end
+  local values, kept = m:slice(spectrum.values, { 1, count }), m:slice(squares, { 1, count })
+  local left = #squares < most and total - reduce.whole("sum", kept)
+    or reduce.whole("sum", m:slice(squares, { count + 1 }))
+  -- What is left of the mean's own rounding is no variation either.
+  local offset = math.sqrt(#X * reduce.whole("sum", m:map("square", spectrum.means)))
+  local noise =
+    math.max(view.slice(values, 1) * spectrum.noise, 4 * algebra.EPSILON[X.dtype] * offset)
+  return algebra.own {
+    components_ = principal.components(m, spectrum, count),
+    singular_values_ = values,
+    explained_variance_ = m:map("divide", kept, #X - 1),
+    explained_variance_ratio_ = m:map("divide", kept, total > 0 and total or 1),
+    noise_variance_ = math.max(left, 0) / (#X - 1) / math.max(most - count, 1),
+    mean_ = spectrum.means,
+    n_components_ = count,
+    n_samples_ = #X,
+    _rank = reduce.whole("sum", m:map("gt", values, noise)),
+  }
+end
+
+--- The components, scaled by a power of their variance if the model whitens. Those past the rank are
+--- then 0, since whitening would blow their rounding up to the size of real variation.
+---@param m accel.Algebra
+---@param model table
+---@param power number
+---@return accel.Array
+local function directions(m, model, power)
+  if not model.whiten then return model.components_ end
+  local scales = m:map("power", m:divisors(model.explained_variance_), power)
+  array.assign(m:slice(scales, { math.min(model._rank, #scales) + 1 }), 0)
+  return m:map("multiply", model.components_, m:column(scales))
+end
+
+local per_component = { "n_components_" }
+
+return estimator.define {
+  name = "PCA",
+  parameters = {
+    n_components = { is.any_of(is.integer(1), is_share, is.none), default = none },
+    whiten = { is.boolean, default = false },
+    svd_solver = { is.one_of { "auto", "full", "covariance_eigh", "randomized" }, default = "auto" },
+    iterated_power = { is.any_of(is.integer(0), is.one_of { "auto" }), default = "auto" },
+    n_oversamples = { is.integer(1, 1 << 30), default = 10 },
+    random_state = { generator.random_state, default = none },
+  },
+  fit = {
+    work = function(parameters, n, d)
+      local is_sampled = solver_of(parameters, n, d) == "randomized"
+        and math.type(parameters.n_components)
+      return n
+        * d
+        * (
+          is_sampled and 24.0 * (parameters.n_components + parameters.n_oversamples)
+          or math.min(n, d)
+        )
+    end,
+    run = fit,
+  },
+  state = {
+    components_ = { "n_components_", "n_features_in_", resident = true },
+    mean_ = { "n_features_in_", resident = true },
+    explained_variance_ = { "n_components_", resident = true },
+    explained_variance_ratio_ = per_component,
+    singular_values_ = per_component,
+    noise_variance_ = { is.number { at_least = 0 } },
+    n_components_ = { is.integer(1) },
+    n_samples_ = { is.integer(2) },
+    _rank = { is.integer(0) },
+  },
+  work_per_row = function(model) return 2.0 * model.components_.size end,
+  methods = {
+    transform = {
+      run = function(model, X)
+        local m <close> = algebra.workspace()
+        return ops.project(X, model.mean_, directions(m, model, -0.5), nil)
+      end,
+    },
+    inverse_transform = {
+      width = function(model) return #model.components_ end,
+      run = function(model, X)
+        local m <close> = algebra.workspace()
+        return ops.project(X, nil, m:t(directions(m, model, 0.5)), model.mean_)
+      end,
+    },
+  },
+}

@@ -1,0 +1,93 @@
+--- Three ways to the singular values and right singular vectors of data, centred or not.
+local algebra = require "accel.learn.algebra"
+local array = require "accel.array"
+local factors = require "accel.linalg.factors"
+local generator = require "accel.random.generator"
+local moments = require "accel.learn.moments"
+local native = require "accel.native"
+local reduce = require "accel.array.reduce"
+local view = require "accel.array.view"
+
+local ops = native.ops
+
+local principal = {}
+
+---@class accel.Spectrum
+---@field values accel.Array singular values, falling
+---@field vectors accel.Array a row for each
+---@field means accel.Array
+---@field total number the sum of all squared singular values, found or not
+---@field noise number the share of the first value below which a value is only rounding
+
+--- From the Gram matrix: the fastest for tall data, but it squares the condition number.
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.Spectrum
+function principal.covariance_eigh(m, data)
+  local gram, means = moments.gram(m, data)
+  local squares, columns = m:keep(factors.eigh(gram, true, true))
+  local falling = { -1, -math.min(#data.X, #squares), -1 }
+  return {
+    values = m:map("sqrt", m:map("maximum", m:slice(squares, falling), 0)),
+    vectors = m:slice(m:t(columns), falling),
+    means = means,
+    total = reduce.whole("sum", m:diagonal(gram)),
+    noise = math.sqrt(4 * algebra.EPSILON[data.X.dtype]),
+  }
+end
+
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.Spectrum
+function principal.full(m, data)
+  local factor, means = moments.factor(m, data)
+  local count = math.min(table.unpack(data.X.shape))
+  if #factor < count then -- centring wide data takes a row away
+    local padded = m:keep(array.full({ count, factor.shape[2] }, 0, factor.dtype, factor.device))
+    array.assign(m:slice(padded, { 1, #factor }), factor)
+    factor = padded
+  end
+  local _, values, vectors = m:svd(factor)
+  local total = reduce.whole("sum", m:map("square", values))
+  local noise = math.sqrt(factor.shape[2]) * 4 * algebra.EPSILON[data.X.dtype]
+  return { values = values, vectors = vectors, means = means, total = total, noise = noise }
+end
+
+--- By subspace iteration from random directions (Halko, Martinsson and Tropp, 2011).
+---@param m accel.Algebra
+---@param data accel.Data
+---@param search { count: integer, rounds: integer, rng: accel.Generator }
+---@return accel.Spectrum
+function principal.randomized(m, data, search)
+  local X = data.X
+  local n, d = table.unpack(X.shape)
+  local means = m:along("mean", X, 1)
+  local total = n * reduce.whole("sum", m:along("var", X, 1, { wide = true }))
+  local shift = data.centred and means or nil
+  if not shift then total = total + n * reduce.whole("sum", m:map("square", means)) end
+  local drawn = native.empty({ d, math.min(search.count, n, d) }, X.dtype, X.device)
+  local found = generator.fill(search.rng, ops.random_normal, drawn, 0, 1)
+  for _ = 0, search.rounds do
+    local round <close> = algebra.workspace()
+    local directions = round:t(round:basis(round:keep(found)))
+    local range = round:basis(round:keep(ops.project(X, shift, directions, nil)))
+    found = view.alias(moments.cross(round, X, shift, range))
+  end
+  local _, values, vectors = m:svd(m:summary(m:t(m:keep(found))))
+  local noise = math.sqrt(d) * 4 * algebra.EPSILON[X.dtype]
+  return { values = values, vectors = vectors, means = means, total = total, noise = noise }
+end
+
+--- The first vectors, each turned so that its largest element is positive, as in scikit-learn.
+---@param m accel.Algebra
+---@param spectrum accel.Spectrum
+---@param count integer
+---@return accel.Array
+function principal.components(m, spectrum, count)
+  local vectors = m:slice(spectrum.vectors, { 1, count })
+  local largest = m:reshape(m:along("argmax", m:map("abs", vectors), 2), { count, 1, 1 })
+  local leading = m:keep(ops.gather(m:reshape(vectors, { count, vectors.shape[2], 1 }), largest))
+  return m:map("multiply", vectors, m:map("copysign", 1, m:reshape(leading, { count, 1 })))
+end
+
+return principal

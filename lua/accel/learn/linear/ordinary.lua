@@ -1,0 +1,57 @@
+--- Ordinary least squares.
+local algebra = require "accel.learn.algebra"
+local factors = require "accel.linalg.factors"
+local is = require "accel.util.constraints"
+local moments = require "accel.learn.moments"
+local refinement = require "accel.learn.linear.refinement"
+local regressor = require "accel.learn.linear.regressor"
+local solvers = require "accel.learn.linear.solvers"
+
+--- Below this many operations the careful way takes no time worth saving.
+local SMALL_WORK <const> = 1e7
+
+--- Refinement makes copies of X, so it is kept for one of at most so many elements.
+local MOST_REFINED <const> = 1 << 17
+
+--- By the normal equations, if they are accurate enough.
+---@param m accel.Algebra
+---@param parameters table
+---@param data accel.Data
+---@return accel.Array?, accel.Array, table?
+local function solve_quickly(m, parameters, data)
+  local d = data.X.shape[2]
+  local whole, means = moments.gram(m, data)
+  local gram, right = m:slice(whole, { 1, d }, { 1, d }), m:slice(whole, { 1, d }, { d + 1 })
+  if parameters.positive then return solvers.positive(m, gram, right, 0), means end
+  local columns = solvers.normal_equations(m, gram, right, 0, data.X.dtype)
+  if not columns then return nil, means end
+  local squares = m:keep(factors.eigh(gram, true, false))
+  local singular = m:map("sqrt", m:map("maximum", m:slice(squares, { -1, 1, -1 }), 0))
+  return columns, means, { rank_ = d, singular_ = singular }
+end
+
+---@param m accel.Algebra
+---@param parameters table
+---@param data accel.Data
+---@return accel.Array, accel.Array, table?
+local function solve(m, parameters, data)
+  local n, d = table.unpack(data.X.shape)
+  if parameters.positive or (n > d and 1.0 * n * d * d > SMALL_WORK) then
+    local columns, means, fields = solve_quickly(m, parameters, data)
+    if columns then return columns, means, fields end
+  end
+  local factor, means = moments.factor(m, data)
+  local a, right = m:slice(factor, {}, { 1, d }), m:slice(factor, {}, { d + 1 })
+  local columns, rank = solvers.shortest(m, a, right, algebra.EPSILON[data.X.dtype])
+  if rank == d and data.X.dtype == "f64" and data.X.size <= MOST_REFINED then
+    columns = refinement.step(m, data, m:slice(a, { 1, d }), columns, means)
+  end
+  return columns, means, { rank_ = rank, singular_ = (select(2, m:keep(factors.svd(a, "none")))) }
+end
+
+return regressor.define {
+  name = "LinearRegression",
+  parameters = { positive = { is.boolean, default = false } },
+  state = { rank_ = { is.integer(0), optional = true }, singular_ = { "values", optional = true } },
+  solve = solve,
+}

@@ -1,0 +1,123 @@
+--- What a linear method needs to know of its data, from one pass over it and with no copy of it: the
+--- means, and the products of the centred columns, whole or as a triangular factor.
+local algebra = require "accel.learn.algebra"
+local array = require "accel.array"
+local factors = require "accel.linalg.factors"
+local native = require "accel.native"
+local view = require "accel.array.view"
+
+local ops = native.ops
+
+local moments = {}
+
+local SAMPLE_ROWS <const> = 512
+local BLOCK_ELEMENTS <const> = 1 << 20
+
+---@class accel.Data
+---@field X accel.Array
+---@field Y accel.Array? a column for each target, which follow those of X in every result
+---@field weights accel.Array?
+---@field centred boolean
+
+--- About the mean of each column, and exactly the value of a constant one.
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.Array
+local function shift_of(m, data)
+  local X, width = data.X, 1 + data.X.shape[2] + (data.Y and data.Y.shape[2] or 0)
+  local shift = m:keep(array.full({ width }, 0, X.dtype, X.device))
+  local every = { 1, -1, #X // SAMPLE_ROWS + 1 }
+  for i, part in ipairs(data.centred and { X, data.Y } or {}) do
+    local first = i == 1 and 2 or 2 + X.shape[2]
+    local sample, start = m:slice(part, every), m:slice(part, 1)
+    local middle = m:map("add", start, m:along("mean", m:map("subtract", sample, start), 1))
+    array.assign(m:slice(shift, { first, first + part.shape[2] - 1 }), middle)
+  end
+  return shift
+end
+
+---@param m accel.Algebra
+---@param shift accel.Array
+---@param first_row accel.Array of the Gram matrix, or of its factor
+---@return accel.Array
+local function means_from(m, shift, first_row)
+  local offsets = m:map("divide", m:slice(first_row, { 2 }), view.slice(first_row, 1))
+  return m:map("add", m:like(m:slice(shift, { 2 }), first_row), offsets)
+end
+
+--- The weighted sum of the outer products of the rows.
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.Array gram, accel.Array means
+function moments.gram(m, data)
+  local shift, device = shift_of(m, data), data.X.device
+  local raw = m:keep(native.empty({ #shift, #shift }, array.widest_real(device), device))
+  ops.moments(raw, data.X, data.Y, data.weights, shift)
+  raw = m:summary(raw)
+  local gram, sums = m:slice(raw, { 2 }, { 2 }), m:slice(raw, 1, { 2 })
+  if not data.centred then return gram, m:map("multiply", sums, 0) end
+  local drift = m:map("multiply", m:column(sums), m:map("divide", sums, view.slice(raw, 1, 1)))
+  return m:map("subtract", gram, drift), means_from(m, shift, m:slice(raw, 1))
+end
+
+--- Calls `visit` with the design rows of ops/moments.def, a block at a time.
+---@param data accel.Data
+---@param shift accel.Array
+---@param least_rows integer
+---@param visit fun(m: accel.Algebra, rows: accel.Array, range: integer[])
+local function each_block(data, shift, least_rows, visit)
+  local step = math.max(BLOCK_ELEMENTS // #shift, least_rows)
+  for first = 1, #data.X, step do
+    local m <close> = algebra.workspace()
+    local range = { first, math.min(first + step - 1, #data.X) }
+    local function part(a) return a and m:slice(a, range) end
+    visit(m, m:keep(ops.design_rows(part(data.X), part(data.Y), part(data.weights), shift)), range)
+  end
+end
+
+--- R such that R'R is the Gram matrix, by Householder reflections in the widest floats. It loses half
+--- as many digits to columns that nearly depend on each other, and takes several times as long.
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.Array factor, accel.Array means
+function moments.factor(m, data)
+  local shift, factor = shift_of(m, data), nil
+  each_block(data, shift, 4 * #shift, function(block, rows)
+    local earlier <close> = factor
+    if not data.centred then rows = block:slice(rows, {}, { 2 }) end
+    local above = earlier and #earlier or 0
+    local stacked = block:keep(
+      native.empty({ above + #rows, rows.shape[2] }, array.widest_real(rows.device), rows.device)
+    )
+    if earlier then array.assign(block:slice(stacked, { 1, above }), earlier) end
+    array.assign(block:slice(stacked, { above + 1 }), rows)
+    local q
+    q, factor = factors.qr(stacked, "r")
+    block:keep(q)
+  end)
+  factor = m:summary(m:keep(factor))
+  if not data.centred then return factor, m:map("multiply", m:slice(factor, 1), 0) end
+  local means = means_from(m, shift, m:slice(factor, 1))
+  if #factor == 1 then return m:map("multiply", m:slice(factor, {}, { 2 }), 0), means end
+  return m:slice(factor, { 2 }, { 2 }), means
+end
+
+--- (X - means)' columns, for a matrix with as many rows as X.
+---@param m accel.Algebra
+---@param X accel.Array
+---@param means accel.Array?
+---@param columns accel.Array
+---@return accel.Array
+function moments.cross(m, X, means, columns)
+  if not means then return m:product(m:t(X), columns) end
+  local shift = m:keep(array.full({ 1 + #means }, 0, X.dtype, X.device))
+  local total = m:keep(array.full({ #means, columns.shape[2] }, 0, X.dtype, X.device))
+  array.assign(m:slice(shift, { 2 }), means)
+  each_block({ X = X, centred = true }, shift, 1, function(block, rows, range)
+    local part = block:product(block:t(block:slice(rows, {}, { 2 })), block:slice(columns, range))
+    ops.map(total, "add", total.dtype, total, part)
+  end)
+  return total
+end
+
+return moments

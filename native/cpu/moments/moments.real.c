@@ -1,0 +1,120 @@
+// Rows are shifted a block at a time into scratch that stays in cache, and BLAS takes them from
+// there.
+#include "core/interrupt.h"
+#include "cpu/kernel.h"
+#include "cpu/products.h"
+
+#define REAL_TYPE (REAL_BITS == 32 ? ACCEL_F32 : ACCEL_F64)
+
+// A product is summed in `real` over one block, and in f64 from there on.
+enum { GRAM_ROWS = 1024, PROJECTED_BYTES = 1 << 17, MOST_CHUNKS = 64, SPARE_BYTES = 16 << 20 };
+
+typedef struct {
+  const real *x, *y, *weights, *shift;
+  i64 d, t, width;
+} design;
+
+#define DESIGN_OF(args)                                                                            \
+  ((design){accel_array_data((args)->x), accel_optional_data((args)->y),                           \
+            accel_optional_data((args)->weights), accel_array_data((args)->shift), (args)->d,      \
+            (args)->t, (args)->width})
+
+static void fill_rows(design from, i64 first, i64 end, real *restrict row) {
+  const real *x_shift = from.shift + 1, *y_shift = x_shift + from.d;
+  for (i64 i = first; i < end; i++, row += from.width) {
+    real scale = row[0] = from.weights ? sqrt(from.weights[i]) : 1;
+    for (i64 f = 0; f < from.d; f++) row[1 + f] = (from.x[i * from.d + f] - x_shift[f]) * scale;
+    for (i64 f = 0; f < from.t; f++)
+      row[1 + from.d + f] = (from.y[i * from.t + f] - y_shift[f]) * scale;
+  }
+}
+
+static host_matrix dense(const real *data, i64 rows, i64 columns) {
+  return (host_matrix){REAL_TYPE, (u8 *)data, rows, columns, columns, 1};
+}
+
+static accel_status check_width(design from) {
+  if (from.width == 1 + from.d + from.t) return ACCEL_OK;
+  return accel_fail(ACCEL_INVALID, "shift must have a value for each column, and one before them");
+}
+
+static void design_chunk(const void *job, accel_chunk chunk) {
+  const accel_design_rows_args *args = job;
+  real *rows = accel_array_data(args->rows);
+  fill_rows(DESIGN_OF(args), chunk.begin, chunk.end, rows + chunk.begin * args->width);
+}
+
+CPU_OP(design_rows) {
+  ACCEL_TRY(check_width(DESIGN_OF(args)));
+  return accel_parallel_for(args->n, rows_per_chunk(args->width), 0, design_chunk, args);
+}
+
+typedef struct {
+  design from;
+  accum *partials; // a lower triangle for each chunk
+} moments_job;
+
+static void moments_chunk(const void *data, accel_chunk chunk) {
+  const moments_job *job = data;
+  i64 width = job->from.width;
+  accum *total = memset(job->partials + chunk.index * width * width, 0,
+                        (size_t)(width * width) * sizeof(accum));
+  real *product = chunk.scratch, *rows = product + width * width;
+  for (i64 first = chunk.begin; first < chunk.end && !accel_interrupted(); first += GRAM_ROWS) {
+    i64 count = accel_min(GRAM_ROWS, chunk.end - first);
+    fill_rows(job->from, first, first + count, rows);
+    blas_multiply_by_transpose(dense(product, width, width),
+                               matrix_transposed(dense(rows, count, width)));
+    for (i64 i = 0; i < width; i++)
+      for (i64 j = 0; j <= i; j++) total[i * width + j] += product[i * width + j];
+  }
+}
+
+CPU_OP(moments) {
+  ACCEL_TRY(check_width(DESIGN_OF(args)));
+  if (args->gram->dtype != ACCEL_F64) return accel_fail(ACCEL_INVALID, "moments: gram must be f64");
+  i64 width = args->width, cells = width * width;
+  i64 room = accel_max(SPARE_BYTES, args->n * width * (i64)sizeof(real) / 8) /
+             (cells * (i64)sizeof(accum));
+  i64 size =
+      accel_round_up(accel_chunk_size(args->n, 1, accel_clamp(room, 2, MOST_CHUNKS)), GRAM_ROWS);
+  i64 chunks = accel_divide_up(args->n, size);
+  ACCEL_SCOPED_ARRAY(partials);
+  ACCEL_TRY(accel_vector_new(accel_cpu(), ACCEL_F64, chunks * cells, &partials));
+  moments_job job = {DESIGN_OF(args), accel_array_data(&partials)};
+  i64 scratch = (cells + accel_min(GRAM_ROWS, args->n) * width) * (i64)sizeof(real);
+  ACCEL_TRY(accel_parallel_for(args->n, size, scratch, moments_chunk, &job));
+  accum *gram = memset(accel_array_data(args->gram), 0, (size_t)cells * sizeof(accum));
+  for (i64 i = 0; i < width; i++) {
+    for (i64 chunk = 0; chunk < chunks; chunk++)
+      for (i64 j = 0; j <= i; j++)
+        gram[i * width + j] += job.partials[chunk * cells + i * width + j];
+    for (i64 j = 0; j < i; j++) gram[j * width + i] = gram[i * width + j];
+  }
+  return ACCEL_OK;
+}
+
+static void project_chunk(const void *job, accel_chunk chunk) {
+  const accel_project_args *args = job;
+  const real *shift = accel_optional_data(args->shift),
+             *offsets = accel_optional_data(args->offsets);
+  i64 d = args->d, k = args->k, count = chunk.end - chunk.begin;
+  const real *x = (const real *)accel_array_data(args->x) + chunk.begin * d;
+  real *restrict shifted = chunk.scratch;
+  real *projected = (real *)accel_array_data(args->projected) + chunk.begin * k;
+  for (i64 i = 0; i < count && shift; i++)
+    for (i64 f = 0; f < d; f++) shifted[i * d + f] = x[i * d + f] - shift[f];
+  blas_multiply(dense(projected, count, k), dense(shift ? shifted : x, count, d),
+                matrix_transposed(dense(accel_array_data(args->directions), k, d)));
+  for (i64 i = 0; i < count && offsets; i++)
+    for (i64 j = 0; j < k; j++) projected[i * k + j] += offsets[j];
+}
+
+CPU_OP(project) {
+  if (accel_max(args->d, args->k) > INT32_MAX)
+    return accel_fail(ACCEL_INVALID, "BLAS takes rows of at most %d elements", INT32_MAX);
+  i64 row_bytes = args->d * (i64)sizeof(real);
+  i64 rows =
+      accel_min(accel_max(PROJECTED_BYTES / row_bytes, accel_min(4 * args->k, 256)), args->n + 1);
+  return accel_parallel_for(args->n, rows, args->shift ? rows * row_bytes : 0, project_chunk, args);
+}

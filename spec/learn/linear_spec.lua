@@ -1,0 +1,190 @@
+-- The estimators that rest on learn/moments.lua, and the scalers.
+local accel = require "accel"
+local fixtures = require "spec.fixtures.linear"
+local learn = require "accel.learn"
+local machine = require "spec.helpers.machine"
+local process = require "spec.helpers.process"
+
+local function check_case(case, device, dtype, tolerance)
+  local function placed(values)
+    return values and accel.array(values, { dtype = dtype, device = device })
+  end
+  local data = fixtures.data[case.data]
+  local X, y = placed(data.X), placed(data[case.target])
+  local weighted = case.weighted and { sample_weight = data.weights } or nil
+  local model, queries =
+    learn[case.name](case.parameters):fit(X, y, weighted), X:slice { 1, 2 } * 1.5
+  for name, expected in pairs(case.fields) do
+    assert.close(expected, model[name], tolerance, name)
+  end
+  if y then
+    assert.close(case.predict, model:predict(queries), tolerance, "predict")
+    assert.close(case.predict[1], model:predict_one(queries[1]:totable()), tolerance, "predict_one")
+    assert.close(case.score, model:score(X, y + 1, weighted), tolerance, "score")
+  else
+    assert.close(case.transform, model:transform(queries), tolerance, "transform")
+    assert.close(
+      case.inverse_transform,
+      model:inverse_transform(case.transform),
+      tolerance,
+      "inverse"
+    )
+  end
+end
+
+for _, device in ipairs(machine.devices) do
+  local placed = { device = device }
+
+  describe("on " .. device .. " #library,", function()
+    for dtype, tolerance in pairs { f64 = 1e-8, f32 = 1e-3 } do
+      it("fits in " .. dtype .. " are scikit-learn's", function()
+        local failures = {}
+        for number, case in ipairs(fixtures) do
+          local ok, problem = pcall(check_case, case, device, dtype, tolerance)
+          if not ok then
+            table.insert(failures, ("%d, %s: %s"):format(number, case.name, tostring(problem)))
+          end
+        end
+        assert.equal("", table.concat(failures, "\n"))
+      end)
+    end
+
+    it("residuals are orthogonal to the columns, by the quick way and the careful one", function()
+      local rng = accel.random.new(1)
+      for _, noise in ipairs { 1, 1e-6 } do -- which decides how nearly one column repeats another
+        local X = rng:normal({ 50000, 25 }, placed) + 100
+        X:slice({}, 2):assign(X:slice({}, 1) + noise * rng:normal(50000, placed))
+        local truth = accel.arange(1, 26)
+        local exact = learn.LinearRegression():fit(X, X:matmul(truth) + 7)
+        assert.close({ truth, 7, 25 }, { exact.coef_, exact.intercept_, exact.rank_ }, 1e-6)
+        local y = rng:normal(50000, placed)
+        local residuals = y - learn.LinearRegression():fit(X, y):predict(X)
+        assert.is_true((residuals:matmul(X - 100) / #X):abs():max() < 1e-10)
+      end
+    end)
+
+    it("f32 data far from the origin loses nothing to cancellation", function()
+      local near = (accel.random.new(2):normal({ 3000, 4 }, placed) * { 64, 32, 16, 8 }):round() / 8
+      local far, y = (near + 100000):astype "f32", near:matmul { 1, 2, 3, 4 }
+      for _, solver in ipairs { "covariance_eigh", "full", "randomized" } do
+        local function fit(X) return learn.PCA({ n_components = 2, svd_solver = solver }):fit(X) end
+        assert.close(fit(near).explained_variance_, fit(far).explained_variance_, 1e-4)
+      end
+      assert.close({ 1, 2, 3, 4 }, learn.Ridge({ alpha = 0 }):fit(far, y).coef_, 1e-4)
+    end)
+
+    it("whitening gives 0 past the rank, and constant data gives finite results", function()
+      local line = accel.arange(1, 41, 1.0, placed):outer { 0.1, 0.2, 0.7 }
+      for _, solver in ipairs { "covariance_eigh", "full", "randomized" } do
+        local model = learn.PCA { whiten = true, svd_solver = solver }
+        assert.close({ 1, 0, 0 }, model:fit_transform(line):std { axis = 1, ddof = 1 }, 1e-12)
+        assert.close(accel.zeros { 40, 3 }, model:fit_transform(line * 0 + 0.1))
+      end
+      local flat = learn.LinearRegression():fit(line * 0 + 0.1, accel.arange(40))
+      assert.close({ { 0, 0, 0 }, 19.5, 0 }, { flat.coef_, flat.intercept_, flat.rank_ }, 1e-14)
+    end)
+
+    it("positive coefficients meet the conditions of a minimum", function()
+      for seed = 1, 6 do
+        local rng = accel.random.new(seed)
+        local rows = seed % 2 == 0 and 200 or 15
+        local X, y =
+          rng:normal({ rows, 30 }, placed) + rng:normal({ rows, 1 }, placed),
+          rng:normal(rows, placed)
+        local model = learn.LinearRegression({ positive = true }):fit(X, y)
+        local slopes = (y - model:predict(X)):matmul(X)
+        assert.is_true(model.coef_:min() >= 0 and slopes:max() < 1e-8)
+        assert.is_true((slopes * model.coef_):abs():max() < 1e-8)
+      end
+    end)
+  end)
+end
+
+describe("these estimators", function()
+  local X = { { 1, 2 }, { 2, 1 }, { 4, 4 } }
+
+  it("say what is wrong with y and their parameters", function()
+    local ridge, pca = learn.Ridge { alpha = { 1, 2 } }, learn.PCA { n_components = 3 }
+    assert.fails("Ridge:fit: y must be an array or a table, got nil", ridge.fit, ridge, X)
+    assert.fails("y is missing; the options come third", ridge.fit, ridge, X, { sample_weight = 1 })
+    assert.fails("y has shape 2, but X has 3 rows", ridge.fit, ridge, X, { 1, 2 })
+    assert.fails("y has NaN at row 2", ridge.fit, ridge, X, { 1, 0 / 0, 3 })
+    assert.fails("alpha has 2 values, but y has 1", ridge.fit, ridge, X, { 1, 2, 3 })
+    assert.fails(
+      "y has shape 3, but the model predicts 3x2",
+      ridge.score,
+      ridge:fit(X, X),
+      X,
+      { 1, 2, 3 }
+    )
+    assert.fails("n_components is 3, but X has only 2", pca.fit, pca, X)
+    pca:set_params({ n_components = 1 }):fit(X)
+    assert.fails("X has 2 columns, but transform gives 1", pca.inverse_transform, pca, X)
+    assert.fails("X has 1 row, and a variance needs 2", pca.fit, pca, { X[1] })
+  end)
+
+  local check = (machine.sanitized or not machine.exists "/proc/self/status") and pending or it
+  check("make no copy of their input", function()
+    local growth = process.succeed(
+      [[
+      local function peak() return io.open("/proc/self/status"):read("a"):match "VmHWM:%s*(%d+)" / 1024 end
+      local X = accel.random.new(0):normal { 400000, 32 } -- 98 MB
+      local y, before = X:sum { axis = 2 }, peak()
+      accel.learn.Ridge():fit(X, y)
+      accel.learn.StandardScaler():fit(X)
+      accel.learn.PCA({ n_components = 2, svd_solver = "full" }):fit(X)
+      print(peak() - before)]],
+      { ACCEL_THREADS = 2 }
+    ).out
+    assert.is_true(tonumber(growth) < 49, growth)
+  end)
+end)
+
+-- The correct digits of NumPy 2.4's lstsq, on the same columns with one of ones. Filip's are a floor.
+local NIST = {
+  Norris = 12.3,
+  Pontius = 6.23,
+  NoInt1 = 14.72,
+  NoInt2 = 15.04,
+  Filip = 6,
+  Longley = 10.93,
+  Wampler1 = 9.32,
+  Wampler2 = 10.18,
+  Wampler3 = 9.62,
+  Wampler4 = 7.85,
+  Wampler5 = 5.85,
+}
+
+describe("LinearRegression on NIST's certified problems", function()
+  for name, least_digits in pairs(NIST) do
+    local path = machine.data("nist/" .. name .. ".dat")
+    for _, device in ipairs(machine.devices) do
+      local check = path and it or pending
+      check(("solves %s on %s #library"):format(name, device), function()
+        local header, body = process.read(path):match "^(.*)\nData:[^\n]*(.*)$"
+        local certified, X, y = {}, {}, {}
+        for value in header:gmatch "\n%s*B%d+%s+(%S+)" do
+          table.insert(certified, tonumber(value))
+        end
+        local has_intercept = header:find "\n%s*B0%s" ~= nil
+        for line in body:gmatch "[^\n]*%d[^\n]*" do
+          local row = {}
+          for word in line:gmatch "%S+" do
+            table.insert(row, tonumber(word))
+          end
+          table.insert(y, table.remove(row, 1))
+          for power = #row + 1, #certified - 1 do
+            row[power] = row[1] ^ power
+          end
+          table.insert(X, row)
+        end
+        local model =
+          learn.LinearRegression({ fit_intercept = has_intercept, device = device }):fit(X, y)
+        local found = has_intercept and accel.concatenate { { model.intercept_ }, model.coef_ }
+          or model.coef_
+        local digits = -math.log((found / certified - 1):abs():max(), 10)
+        assert.is_true(digits >= least_digits, digits .. " digits")
+      end)
+    end
+  end
+end)
