@@ -26,6 +26,12 @@ static int working_folder(lua_State *L) {
   return 1;
 }
 
+// Of standard error.
+static int is_terminal(lua_State *L) {
+  lua_pushboolean(L, isatty(STDERR_FILENO));
+  return 1;
+}
+
 static int name_none(lua_State *L) {
   lua_pushliteral(L, "accel.none");
   return 1;
@@ -39,8 +45,11 @@ static void push_none(lua_State *L) {
   lua_setmetatable(L, -2);
 }
 
-static const luaL_Reg functions[] = {
-    {"now", now}, {"entropy", entropy}, {"working_folder", working_folder}, {NULL, NULL}};
+static const luaL_Reg functions[] = {{"now", now},
+                                     {"entropy", entropy},
+                                     {"working_folder", working_folder},
+                                     {"is_terminal", is_terminal},
+                                     {NULL, NULL}};
 
 __attribute__((visibility("default"))) int luaopen_accel_native(lua_State *L);
 

@@ -47,6 +47,7 @@ local elsewhere = {
   set_memory_limit = "devices",
   get_threads = "devices",
   set_threads = "devices",
+  set_progress = "progress set",
   frame = "frame new",
   read_csv = "io.csv read",
   write_csv = "io.csv write",

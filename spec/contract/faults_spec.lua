@@ -5,7 +5,7 @@ local trial = require "spec.contract.trial"
 
 local COUNTERS = { allocation = "allocations", launch = "launches", loss = "launches" }
 local REASONS =
-  { allocation = "out of device memory", launch = "a launch failed on ", loss = "%S+ was lost" }
+  { allocation = "out of device memory", launch = "a launch failed on ", loss = ".* was lost" }
 
 trial.each(describe, function(subject)
   local X, queries = trial.data(12), trial.data(4)

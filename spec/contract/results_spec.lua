@@ -83,7 +83,7 @@ trial.each(describe, function(subject)
         assert.close(found, resident)
         trial.each_array(resident, function(a)
           assert.equal(device, a.device)
-          assert.is_true(a.dtype == dtype or a.dtype == "i64")
+          assert.is_true(a.dtype == dtype or not a.dtype:find "^f")
         end)
       end)
 

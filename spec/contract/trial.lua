@@ -1,10 +1,20 @@
 -- Puts any estimator through everything that its definition offers.
 local accel = require "accel"
 local definitions = require("accel.learn.estimator").definitions
-local subjects = require "spec.contract.subjects"
+local lfs = require "lfs"
 local text = require "accel.util.text"
 
 local trial = {}
+
+-- Each file of subjects/ gives, for each estimator of a family, the parameters to try it with, and
+-- whether BLAS makes its answers, whose rounding depends on the size of a batch.
+local subjects = {}
+for file in lfs.dir "spec/contract/subjects" do
+  local family = file:match "^(.*)%.lua$"
+  for name, subject in pairs(family and require("spec.contract.subjects." .. family) or {}) do
+    subjects[name] = subject
+  end
+end
 
 function trial.data(rows, dtype, columns)
   return (
@@ -19,15 +29,21 @@ function trial.data(rows, dtype, columns)
   )
 end
 
-local function targets_for(X)
+-- A plain list, so that making it uses no device.
+local function targets_for(definition, X)
   local is_record = type(X) == "table" and not getmetatable(X) and X[1] == nil and next(X)
-  return accel.arange(is_record and #X[next(X)] or #X):sin()
+  local y = {}
+  for row = 1, is_record and #X[next(X)] or #X do
+    y[row] = definition.classifier and row % 3 * 10 or math.sin(row)
+  end
+  return y
 end
 
 -- Calls visit(subject) inside a describe for each estimator and set of parameters.
 function trial.each(describe, visit)
-  for _, name in ipairs(text.sorted_keys(accel.learn and definitions)) do
-    for index, parameters in ipairs(assert(subjects[name], name .. " is missing from subjects.lua")) do
+  text.sorted_keys(accel.learn) -- loads every family
+  for _, name in ipairs(text.sorted_keys(definitions)) do
+    for index, parameters in ipairs(assert(subjects[name], name .. " is missing from subjects/")) do
       local definition = definitions[name]
       local subject =
         { name = name, definition = definition, methods = {}, uses_blas = subjects[name].uses_blas }
@@ -41,7 +57,9 @@ function trial.each(describe, visit)
         local needs_y = definition.supervised
           and (method == "fit" or definition.methods[method].takes_target)
         if not needs_y then return own end
-        return function(model, X, y, options) return own(model, X, y or targets_for(X), options) end
+        return function(model, X, y, options)
+          return own(model, X, y or targets_for(definition, X), options)
+        end
       end
       subject.fit = subject.method "fit"
       describe(("%s (%d)"):format(name, index), function() visit(subject) end)

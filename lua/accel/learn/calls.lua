@@ -5,12 +5,15 @@ local failure = require "accel.util.failure"
 local fitted = require "accel.learn.fitted"
 local generator = require "accel.random.generator"
 local input = require "accel.learn.input"
+local labels = require "accel.learn.labels"
 local log = require "accel.install.log"
 local native = require "accel.native"
 local none = require "accel.util.none"
 local options = require "accel.util.options"
 local placement = require "accel.install.placement"
+local progress = require "accel.progress"
 local residence = require "accel.learn.residence"
+local targets = require "accel.learn.targets"
 local text = require "accel.util.text"
 
 local calls = {}
@@ -83,7 +86,8 @@ function calls.fit(definition, model, data, given, target)
   local asked = device_asked_for(parameters, call_options)
   local samples <close>, feature_names = gather_samples(name, asked, data)
   local dtype, home = array.real_type(samples.dtype), samples.device
-  local targets <close> = definition.supervised and input.targets(target, #samples)
+  local given_y <close> = definition.supervised and targets.read(definition, target, #samples)
+  local _ <close> = progress.begin(name)
   local seed = parameters.random_state and generator.seed_of(parameters.random_state)
   local fields, warning = placement.run({
     name = name,
@@ -95,13 +99,18 @@ function calls.fit(definition, model, data, given, target)
     started = started,
   }, function(device, send_home)
     local X <close> = checker_of(definition)(samples, "X", dtype, device, true)
-    local y <close> = targets and input.points(targets, "y", dtype, device)
-    local weights <close> = input.weights(call_options.sample_weight, X)
+    local context = { rng = seed and generator.new(seed), earlier = model }
+    if given_y then
+      context.y, context.classes = targets.for_fit(given_y, dtype, device)
+    end
+    context.weights = input.weights(call_options.sample_weight, X)
+    local _ <close> = context.y
+    local _ <close> = context.weights
     local _ <close> = repeatable
     native.set_repeatable(true)
-    local found, concern =
-      fit.run(parameters, X, { y = y, weights = weights, rng = seed and generator.new(seed) })
-    local delivered = {}
+    local found, concern = fit.run(parameters, X, context)
+    local classes = context.classes --[[@as accel.Array]]
+    local delivered = { classes_ = native.is_array(classes) and send_home(classes) or classes }
     for field, value in pairs(found) do
       delivered[field] = deliver(value, dtype, send_home)
     end
@@ -160,6 +169,14 @@ local function read_samples(name, asked, model, data, width)
   return samples
 end
 
+---@param classes accel.Classes
+---@param codes accel.Array
+---@return accel.Classes
+local function classes_beside(classes, codes)
+  if not native.is_array(classes) then return classes end
+  return residence.on(classes --[[@as accel.Array]], codes.device)
+end
+
 --- The work is done in the type of the fit; floats come back in the type of the input.
 ---@param definition accel.EstimatorDefinition
 ---@param name string
@@ -178,9 +195,9 @@ function calls.method(definition, name, model, data, given, target)
   local left_out = method.optional_input and (data == nil or data == none)
   local width = method.width and method.width(model)
   local samples <close> = not left_out and read_samples(full_name, asked, model, data, width) or nil
-  local targets <close> = definition.supervised
+  local given_y <close> = definition.supervised
     and method.takes_target
-    and input.targets(target, #samples)
+    and targets.read(definition, target, #samples)
   local subject = samples or model[definition.resident[1]]
   local dtype, home = array.real_type(subject.dtype), subject.device
   return placement.run({
@@ -200,13 +217,17 @@ function calls.method(definition, name, model, data, given, target)
     started = started,
   }, function(device, send_home)
     local X <close> = samples and checker_of(definition)(samples, "X", model._dtype, device)
-    local y <close> = targets and input.points(targets, "y", model._dtype, device)
+    local y <close> = given_y and targets.for_method(given_y, model, device)
     local weights <close> = X and input.weights(call_options.sample_weight, X)
     local context = setmetatable({ y = y, weights = weights }, { __index = call_options })
     local results =
       table.pack(method.run(model_on(definition, model, parameters, device), X, context))
     for i = 1, results.n do
       results[i] = deliver(results[i], dtype, send_home)
+    end
+    if method.gives_classes then
+      local codes <close> = results[1]
+      return labels.decode(codes, classes_beside(model.classes_, codes))
     end
     if method.arrange then return method.arrange(table.unpack(results, 1, results.n)) end
     return table.unpack(results, 1, results.n)

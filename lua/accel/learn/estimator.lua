@@ -21,7 +21,9 @@ local estimator = {}
 ---@field run fun(parameters: table, X: accel.Array, context: accel.FitContext): table, string?
 
 ---@class accel.FitContext
----@field y accel.Array if the estimator is supervised: a vector, or a column for each target
+---@field y accel.Array a vector or a column for each target; for a classifier, places in `classes`
+---@field classes accel.Classes for a classifier
+---@field earlier table the model as it was, for a warm start
 ---@field weights accel.Array?
 ---@field rng accel.Generator if the estimator has a `random_state`
 
@@ -30,6 +32,7 @@ local estimator = {}
 ---@field options accel.Schema?
 ---@field takes_target boolean? called as method(X, y, options)
 ---@field width (fun(model: table): integer)? of X, if that is not in the space of the fit
+---@field gives_classes boolean? `run` gives places in `classes_`, which become the labels
 ---@field optional_input boolean? X may be left out, and is then nil
 ---@field run fun(model: table, X: any, context: table): ...
 ---@field arrange (fun(...): ...)?
@@ -45,7 +48,8 @@ local estimator = {}
 ---@field resident string[]? set by `define`
 ---@field work_per_row fun(model: table): number
 ---@field methods table<string, accel.EstimatorMethod>
----@field supervised boolean? `fit`, and the methods that take a target, need numbers as y
+---@field supervised boolean? `fit`, and the methods that take a target, need y
+---@field classifier boolean? y holds class labels, which become `classes_`
 ---@field takes_nan boolean? NaN in X is a missing value
 ---@field labels string? the attribute that fit_predict returns
 
@@ -137,7 +141,9 @@ local function add_derived_methods(definition, methods)
       fitted.check_kinds(definition, model)
       local X <close> = input.one_sample(row, model.n_features_in_, model.feature_names_in_)
       local on_host <close> = array.to(X, "cpu")
-      local predicted <close> = methods.predict(model, on_host, { device = "cpu" })
+      local predicted = methods.predict(model, on_host, { device = "cpu" })
+      if type(predicted) == "table" then return predicted[1] end
+      local _ <close> = predicted
       return array.totable(predicted)[1]
     end
   end
@@ -169,6 +175,9 @@ function estimator.define(definition)
   end
   for name, field in pairs(fitted.common_state) do
     definition.state[name] = field
+  end
+  if definition.classifier then
+    definition.supervised, definition.state.classes_ = true, { fitted.classes, sizes = "classes" }
   end
   definition.resident = fitted.resident_fields(definition.state)
   estimator.definitions[definition.name] = definition

@@ -1,6 +1,8 @@
 --- A model's fit: the fields that its definition declares as `state`, and those that all have.
+local dtypes = require "accel.array.dtypes"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
+local native = require "accel.native"
 local options = require "accel.util.options"
 local state = require "accel.io.saved.state"
 local text = require "accel.util.text"
@@ -13,6 +15,16 @@ fitted.common_state = {
   n_features_in_ = { is.integer(1) },
   feature_names_in_ = { is.list_of(is.string), optional = true },
 }
+
+local label_lists = is.any_of(is.list_of(is.string), is.list_of(is.boolean))
+
+fitted.classes = is.such_that(
+  "a vector of numbers, or a list of strings or booleans",
+  function(value)
+    if not native.is_array(value) then return label_lists.accept(value) ~= nil and #value > 0 end
+    return value.ndim == 1 and #value > 0 and not dtypes.part[value.dtype]
+  end
+)
 
 ---@param name any
 ---@return boolean

@@ -132,27 +132,15 @@ function input.points(points, name, dtype, device, set_scale)
   return ready
 end
 
---- The values to predict: one for each row, or a matrix of several.
----@param value any
----@param rows integer
----@return accel.Array
-function input.targets(value, rows)
-  if input.is_record(value) then failure.raise "y is missing; the options come third" end
-  local y = array.from(value, "y")
-  if #y ~= rows or y.ndim > 2 or y.size == 0 then
-    failure.raise("y has shape %s, but X has %s", text.shape(y.shape), text.count(rows, "row"))
-  end
-  return y
-end
-
 --- As `points`, for an estimator that takes NaN for a missing value.
 ---@param points accel.Array
 ---@param name string
 ---@param dtype accel.Dtype
 ---@param device string
+---@param set_scale boolean?
 ---@return accel.Array
-function input.points_with_gaps(points, name, dtype, device)
-  local ok, ready = pcall(input.points, points, name, dtype, device)
+function input.points_with_gaps(points, name, dtype, device, set_scale)
+  local ok, ready = pcall(input.points, points, name, dtype, device, set_scale)
   if ok then return ready end
   if not (failure.is(ready) and tostring(ready):find(name .. " has NaN", 1, true)) then
     error(ready, 0)
@@ -160,7 +148,7 @@ function input.points_with_gaps(points, name, dtype, device)
   ready = array.ready(points, dtype, device)
   local missing <close> = elementwise.unary("isnan", ready)
   local filled <close> = elementwise.where(missing, 0, ready)
-  local _ <close> = input.points(filled, name, dtype, device)
+  local _ <close> = input.points(filled, name, dtype, device, set_scale)
   return ready
 end
 

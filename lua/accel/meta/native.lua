@@ -35,6 +35,7 @@
 ---@field array_methods table<string, function>
 ---@field now fun(): number seconds on a steady clock
 ---@field working_folder fun(): string
+---@field is_terminal fun(): boolean of standard error
 ---@field entropy fun(): integer
 ---@field set_trace fun(sink: fun(lines: string)?)
 ---@field is_array fun(value: any): boolean

@@ -25,8 +25,9 @@ function classes.of(object) return by_metatable[getmetatable(object)] end
 ---@param name string
 ---@return accel.SavedClass?
 function classes.named(name)
-  local module = not by_name[name] and families[name:match "^%l+"]
-  if module then require(module) end
+  local family, member = name:match "^(%l+)%.(.*)"
+  local module = not by_name[name] and families[family]
+  local _ = module and require(module)[member] -- which loads it
   return by_name[name]
 end
 

@@ -26,8 +26,8 @@ local state = {}
 ---@field resident boolean? methods need it on their device
 ---@field optional boolean?
 
---- An array, or `{constraint}` for any other value.
----@alias accel.Field accel.ArrayField|{ [1]: accel.Constraint, optional: boolean? }
+--- An array, or `{constraint}` for any other value, whose length `sizes` may give a name to.
+---@alias accel.Field accel.ArrayField|{ [1]: accel.Constraint, optional: boolean?, sizes: string? }
 
 ---@alias accel.State table<string, accel.Field>
 
@@ -106,6 +106,7 @@ function state.check(declared, values, dtype)
       else
         checked[name] = options.check(name, field[1] --[[@as accel.Constraint]], value)
         sizes[name] = math.type(checked[name]) == "integer" and checked[name] or nil
+        if field.sizes then sizes[field.sizes] = #checked[name] end
       end
     end
   end

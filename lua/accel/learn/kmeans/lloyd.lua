@@ -1,6 +1,7 @@
 --- Lloyd's algorithm: assign each row to its nearest centre, move each centre to its rows' mean.
 local array = require "accel.array"
 local native = require "accel.native"
+local progress = require "accel.progress"
 local view = require "accel.array.view"
 
 local ops = native.ops
@@ -100,6 +101,7 @@ function lloyd.run(X, weights, centers, max_rounds, least_shift)
   repeat
     local shift, settled = step(X, weights, centers, labels)
     rounds = rounds + 1
+    progress.converging(shift, least_shift, rounds / max_rounds)
   until settled or shift <= least_shift or rounds == max_rounds
 
   -- The centres moved last, so the labels are brought up to date.

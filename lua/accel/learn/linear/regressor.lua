@@ -5,7 +5,7 @@ local estimator = require "accel.learn.estimator"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
-local text = require "accel.util.text"
+local predictors = require "accel.learn.predictors"
 local view = require "accel.array.view"
 
 local regressor = {}
@@ -63,26 +63,6 @@ local function predict(model, X)
   return view.reshape(predicted, { #X, coef.ndim == 2 and #coef or nil })
 end
 
----@param model table
----@param X accel.Array
----@param context table
----@return number
-local function score(model, X, context)
-  local predicted <close> = predict(model, X)
-  if predicted.size ~= context.y.size then
-    failure.raise(
-      "y has shape %s, but the model predicts %s",
-      text.shape(context.y.shape),
-      text.shape(predicted.shape)
-    )
-  end
-  return require("accel.learn.metrics.catalog").direct.r2_score(
-    context.y,
-    predicted,
-    { sample_weight = context.weights }
-  )
-end
-
 local is_vector = is.such_that(
   "a real vector",
   function(value) return native.is_array(value) and array.is_real(value.dtype) and value.ndim == 1 end
@@ -107,10 +87,7 @@ function regressor.define(own)
     state = state,
     check_state = check_intercept,
     work_per_row = function(model) return 2.0 * model.coef_.size end,
-    methods = {
-      predict = { run = predict },
-      score = { takes_target = true, options = weighted, run = score },
-    },
+    methods = predictors.regressor_methods(predict),
   }
 end
 

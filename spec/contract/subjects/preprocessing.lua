@@ -1,0 +1,5 @@
+return {
+  StandardScaler = { {} },
+  MinMaxScaler = { { clip = true } },
+  MaxAbsScaler = { {} },
+}
