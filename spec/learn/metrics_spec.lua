@@ -4,6 +4,7 @@ local failure = require "accel.util.failure"
 local fixture = require "spec.fixtures.metrics"
 local machine = require "spec.helpers.machine"
 local native = require "accel.native"
+local process = require "spec.helpers.process"
 
 local data, metrics, none = fixture.data, accel.learn.metrics, accel.none
 
@@ -36,7 +37,7 @@ describe("learn.metrics", function()
     for seed = 1, 10 do
       local rng = accel.random.new(seed)
       local y, scores = rng:uniform(60):lt(0.4), rng:integers(60, { high = seed * 3 })
-      local gaps = scores[y]:expand_dims(2) - scores[~y]
+      local gaps = scores[y]:expand_dims(2) - scores[y:logical_not()]
       assert.close((gaps:sign():mean() + 1) / 2, metrics.roc_auc_score(y, scores), 1e-14)
     end
   end)
@@ -58,10 +59,14 @@ describe("learn.metrics", function()
       local n = device == "cpu" and 1700 or 200
       local x = accel.random.new(1):integers({ n, 1 }, { high = 500, device = device }):astype "f64"
       local y, gaps = x:slice({}, 1):gt(100), (x - x:t()):abs()
-      local same = y:expand_dims(2):eq(y)
+      local same, apart = y:expand_dims(2):eq(y), y:expand_dims(2):ne(y)
       local own = (gaps * same):sum { axis = 2 } / (same:sum { axis = 2 } - 1)
-      local other = (gaps * ~same):sum { axis = 2 } / (~same):sum { axis = 2 }
-      assert.close((other - own) / own:maximum(other), metrics.silhouette_samples(x + 1e9, y), 1e-12)
+      local other = (gaps * apart):sum { axis = 2 } / apart:sum { axis = 2 }
+      assert.close(
+        (other - own) / own:maximum(other),
+        metrics.silhouette_samples(x + 1e9, y),
+        1e-12
+      )
       -- The many equal distances must rank alike in both spaces.
       for _, k in ipairs { 3, 20 } do
         assert.equal(1, metrics.trustworthiness(x, -2 * x, { n_neighbors = k }))
@@ -76,7 +81,11 @@ describe("learn.metrics", function()
     local options = { sample_size = 20, random_state = 3 }
     assert.close(expected, metrics.silhouette_score(X, y, options), 1e-14)
     options.metric = "precomputed"
-    assert.close(expected, metrics.silhouette_score((gaps ^ 2):sum { axis = 3 } ^ 0.5, y, options), 1e-14)
+    assert.close(
+      expected,
+      metrics.silhouette_score((gaps ^ 2):sum { axis = 3 } ^ 0.5, y, options),
+      1e-14
+    )
   end)
 
   it("holds no matrix of rows by rows, or of classes by clusters", function()
@@ -101,10 +110,14 @@ describe("learn.metrics", function()
     assert.equal(0, metrics.matthews_corrcoef({ 1, 2, 3 }, { 1, 1, 1 }, weights))
     assert.equal(1, metrics.calinski_harabasz_score(X, { 1, 1, 1, 2, 2, 2 }))
     assert.equal(0, metrics.davies_bouldin_score(X, { 1, 1, 1, 2, 2, 2 }))
-    assert.equal(0, metrics.davies_bouldin_score({ { 0.1 }, { 0.7 }, { 0.3 }, { 0.5 } }, { 1, 1, 2, 2 }))
+    assert.equal(
+      0,
+      metrics.davies_bouldin_score({ { 0.1 }, { 0.7 }, { 0.3 }, { 0.5 } }, { 1, 1, 2, 2 })
+    )
     assert.equal(0, metrics.silhouette_score({ { 1 }, { 1 }, { 1 } }, { 1, 1, 2 }))
     assert.equal(0.5, metrics.r2_score({ 1e12 - 1, 1e12 + 1 }, { 1e12, 1e12 + 1 }))
     assert.equal(1, metrics.adjusted_rand_score({}, {}))
+    assert.equal(1, metrics.explained_variance_score({ 1 }, { 2 }))
   end)
 
   it("follows the input's type", function()
@@ -113,8 +126,14 @@ describe("learn.metrics", function()
     assert.close(52 * math.log(2), metrics.log_loss({ 1, 0 }, { 0, 1 }), 1e-14)
     assert.equal("f32", metrics.roc_curve({ 0, 1 }, narrow).dtype)
     assert.close(2.0 ^ 199, metrics.mean_squared_error(narrow * 2.0 ^ 100, narrow * 0))
-    assert.equal("i64", metrics.confusion_matrix(narrow, narrow, { sample_weight = { 1, 2 } }).dtype)
-    assert.equal("integer", math.type(metrics.accuracy_score(narrow, narrow, { normalize = false })))
+    assert.equal(
+      "i64",
+      metrics.confusion_matrix(narrow, narrow, { sample_weight = { 1, 2 } }).dtype
+    )
+    assert.equal(
+      "integer",
+      math.type(metrics.accuracy_score(narrow, narrow, { normalize = false }))
+    )
   end)
 
   it("takes frames, and leaves its input as it was", function()
@@ -135,7 +154,8 @@ describe("learn.metrics", function()
     metrics.classification_report({ 0, 1 }, { 0, 0 })
     assert.close(0 / 0, metrics.r2_score({ 1 }, { 1 }))
     assert.close({
-      "classification_report: precision is taken as 0 where nothing is predicted; set zero_division to choose",
+      "classification_report: precision is taken as 0 where nothing is predicted; "
+        .. "set zero_division to choose",
       "r2_score: the score is NaN, since it needs at least two samples",
     }, log)
   end)
@@ -176,6 +196,33 @@ describe("learn.metrics", function()
     end
   end)
 
+  local device = table.concat(machine.gpus, " "):match "opencl:%d+"
+  if device then
+    it("works in f32 on a device that has no f64 #slow", function()
+      local code = [[
+        local accel = require "accel"
+        local learn, device = accel.learn, %q
+        local made = { dtype = "f32", device = device, random_state = 0, n_samples = 60 }
+        local X, y = learn.datasets.make_classification(made)
+        local s, guess = X:slice({}, 1), X:slice({}, 2):gt(0):where(2, 1)
+        local w = { sample_weight = accel.arange(60) %% 3 }
+        assert(#learn.train_test_split(X, y, { stratify = y }) == 45)
+        for name, given in pairs {
+          f1_score = { y, guess, w }, cohen_kappa_score = { y, guess }, roc_auc_score = { y, s, w },
+          adjusted_mutual_info_score = { y, guess }, median_absolute_error = { s, s * s, w },
+          silhouette_score = { X, y }, davies_bouldin_score = { X, y }, hinge_loss = { y, s },
+        } do
+          local score = learn.metrics[name]
+          local on_cpu = score(given[1]:to "cpu", given[2]:to "cpu", given[3])
+          assert(math.abs(score(table.unpack(given)) - on_cpu) < 1e-5 * (1 + on_cpu), name)
+        end
+        print(pcall(learn.metrics.r2_score, { 1, 2 }, { 1, 2 }, { device = device }))]]
+      local result = process.lua({ "-e", code:format(device) }, { ACCEL_TEST_NO_F64 = "1" })
+      assert.equal("", result.err)
+      assert.matches("^false.*f64", result.out)
+    end)
+  end
+
   it("refuses bad input, and says why", function()
     local two, three, X = { 0, 1 }, { 1, 2, 3 }, { { 1 }, { 2 }, { 4 } }
     local eye = accel.eye(3)
@@ -184,13 +231,36 @@ describe("learn.metrics", function()
       { "accuracy_score", "y_true is empty", {}, {} },
       { "accuracy_score", "y_pred must be an array or a table, got nil", two },
       { "accuracy_score", "y_true holds numbers, but y_pred holds strings", two, { "a", "b" } },
-      { "accuracy_score", "y_pred holds continuous values", { 0, 1, 1, 1, 0, 0 }, { 0, 1, 1, 0.5, 0, 0 } },
+      {
+        "accuracy_score",
+        "y_pred holds continuous values",
+        { 0, 1, 1, 1, 0, 0 },
+        { 0, 1, 1, 0.5, 0, 0 },
+      },
       { "accuracy_score", "y_true has 1 column, but y_pred has 3", three, eye },
       { "accuracy_score", "y_pred has shape 3x3, so it must hold only 0 and 1", eye, eye / 2 },
-      { "accuracy_score", 'unknown option "normalise"; did you mean', two, two, { normalise = true } },
+      {
+        "accuracy_score",
+        'unknown option "normalise"; did you mean',
+        two,
+        two,
+        { normalise = true },
+      },
       { "accuracy_score", "options must be a table of named values", two, two, two },
-      { "r2_score", "sample_weight has shape 3, but y_true has 2 rows", two, two, { sample_weight = three } },
-      { "r2_score", "sample_weight has the negative value -1", two, two, { sample_weight = { -1, 2 } } },
+      {
+        "r2_score",
+        "sample_weight has shape 3, but y_true has 2 rows",
+        two,
+        two,
+        { sample_weight = three },
+      },
+      {
+        "r2_score",
+        "sample_weight has the negative value -1",
+        two,
+        two,
+        { sample_weight = { -1, 2 } },
+      },
       { "r2_score", "sample_weight is all zero", two, two, { sample_weight = 0 } },
       { "r2_score", "y_pred has NaN at row 2", two, { 1, 0 / 0 } },
       { "r2_score", "y_true has 3 columns, but y_pred has 1", eye, three },
@@ -206,24 +276,60 @@ describe("learn.metrics", function()
       { "confusion_matrix", "none of labels is in y_true", two, two, { labels = { 5 } } },
       { "confusion_matrix", "labels has the same label twice", two, two, { labels = { 1, 1 } } },
       { "classification_report", "target_names has 1 name", two, two, { target_names = { "a" } } },
-      { "classification_report", "two rows are named", { "accuracy" }, { "a" }, { output_dict = true } },
+      {
+        "classification_report",
+        "two rows are named",
+        { "accuracy" },
+        { "a" },
+        { output_dict = true },
+      },
       { "log_loss", "y_proba must be from 0 to 1, but has 2", two, { 0, 2 } },
       { "log_loss", "y_true has only one class", { 1, 1 }, two },
       { "log_loss", "y_proba has 3 columns, but y_true has 2 classes; name", { 1, 1, 2 }, eye },
-      { "log_loss", "y_true has 0 at row 1, which is not in labels", two, two, { labels = { 1, 2 } } },
+      {
+        "log_loss",
+        "y_true has 0 at row 1, which is not in labels",
+        two,
+        two,
+        { labels = { 1, 2 } },
+      },
       { "brier_score_loss", "y_true holds strings, so pos_label", { "a", "b" }, two },
       { "hinge_loss", "pred_decision has 1 column, but y_true has 3 classes", three, three },
       { "roc_curve", "y_true is not of 0 and 1 or of -1 and 1", { 1, 2 }, two },
       { "roc_auc_score", "y_score has 2 columns", two, accel.eye(2) },
       { "roc_auc_score", "with more than two classes, multi_class must be", three, eye },
-      { "roc_auc_score", "y_score must hold probabilities", three, eye * 2, { multi_class = "ovr" } },
+      {
+        "roc_auc_score",
+        "y_score must hold probabilities",
+        three,
+        eye * 2,
+        { multi_class = "ovr" },
+      },
       { "roc_auc_score", "labels must be sorted", three, eye, { labels = { 3, 2, 1 } } },
-      { "roc_auc_score", 'multi_class = "ovo" takes no', three, eye, { multi_class = "ovo", sample_weight = 1 } },
+      {
+        "roc_auc_score",
+        'multi_class = "ovo" takes no',
+        three,
+        eye,
+        { multi_class = "ovo", sample_weight = 1 },
+      },
       { "average_precision_score", "pos_label needs two classes", three, eye, { pos_label = 2 } },
       { "silhouette_score", "labels has 3 clusters in 3 rows", X, three },
       { "silhouette_score", "X is a flat list", three, three },
-      { "silhouette_score", 'with metric = "precomputed", X must be square', X, three, { metric = "precomputed" } },
-      { "silhouette_samples", 'with metric = "precomputed", the diagonal', eye, three, { metric = "precomputed" } },
+      {
+        "silhouette_score",
+        'with metric = "precomputed", X must be square',
+        X,
+        three,
+        { metric = "precomputed" },
+      },
+      {
+        "silhouette_samples",
+        'with metric = "precomputed", the diagonal',
+        eye,
+        three,
+        { metric = "precomputed" },
+      },
       { "davies_bouldin_score", "labels has 1 cluster in 3 rows", X, { 1, 1, 1 } },
       { "trustworthiness", "n_neighbors is 5, but must be less than half of the 3 rows", X, X },
     } do

@@ -82,7 +82,7 @@ end
 ---@return accel.Labels
 function labels.read(value, name) return labels.from_column(labels.column(value, name), name) end
 
---- For each of `count` codes, how often it occurs, as i64, or else its total weight. Code 0 is left out.
+--- How often each of `count` codes occurs, as i64, or else its total weight. Code 0 is left out.
 ---@param codes accel.Array
 ---@param count integer
 ---@param weights accel.Array? real and contiguous, beside the codes
@@ -181,7 +181,7 @@ end
 local function keys_of(group, device, held)
   local first, keys, dtype = group[1], {}, "bool"
   for _, y in ipairs(group) do
-    if not y.texts ~= not first.texts then
+    if (y.texts == nil) ~= (first.texts == nil) then
       failure.raise("%s holds %s, but %s holds %s", first.name, kind_of(first), y.name, kind_of(y))
     end
     dtype = dtypes.common(dtype, y.values.dtype)

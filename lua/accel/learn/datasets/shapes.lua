@@ -96,8 +96,8 @@ datasets.make_s_curve = {
   run = function(on, draw, wanted)
     local t = draw:uniform({ wanted.n_samples }, -1.5 * math.pi, 1.5 * math.pi)
     local depth = on:multiply(on:sign(t), on:subtract(on:cos(t), 1))
-    return draw:noisy(side_by_side(on, on:sin(t), draw:uniform(t.shape, 0, 2), depth), wanted.noise),
-      t
+    local X = side_by_side(on, on:sin(t), draw:uniform(t.shape, 0, 2), depth)
+    return draw:noisy(X, wanted.noise), t
   end,
 }
 

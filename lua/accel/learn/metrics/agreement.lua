@@ -4,6 +4,7 @@ local chance = require "accel.learn.metrics.chance"
 local is = require "accel.util.constraints"
 local labels = require "accel.learn.labels"
 local reduce = require "accel.array.reduce"
+local text = require "accel.util.text"
 
 ---@type table<string, accel.Metric>
 local metrics = {}
@@ -52,8 +53,8 @@ local function agreement(score, if_empty, schema)
   }
 end
 
---- The ordered pairs of samples that are together in both clusterings, in only the true one, in only
---- the predicted one, and in neither. They are counted exactly, and given as floats for their products.
+--- The ordered pairs of samples that are together in both clusterings, in only the true one, in
+--- only the predicted one, and in neither. They are counted exactly, then made floats.
 ---@param on accel.Workspace
 ---@param joint accel.Contingency
 ---@return number, number, number, number
@@ -110,9 +111,8 @@ local means = {
   arithmetic = function(a, b) return (a + b) / 2 end,
 }
 
-local mean_option = {
-  average_method = { is.one_of { "min", "geometric", "arithmetic", "max" }, default = "arithmetic" },
-}
+local mean_option =
+  { average_method = { is.one_of(text.sorted_keys(means)), default = "arithmetic" } }
 
 ---@param joint accel.Contingency
 ---@return boolean

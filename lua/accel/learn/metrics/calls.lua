@@ -19,7 +19,8 @@ local workspace = require "accel.learn.metrics.workspace"
 local calls = {}
 
 --- The list part gives the name and kind of the two data arguments. Beside the options, `run` is
---- told `result_type`, `seed` and `whole_weights`. It returns Lua values and arrays of the workspace.
+--- told `result_type`, `seed` and `whole_weights`. It returns Lua values and the workspace's
+--- arrays.
 ---@class accel.Metric
 ---@field [integer] { [1]: string, [2]: accel.ArgumentKind }
 ---@field options accel.Schema?

@@ -17,7 +17,8 @@ end
 
 --- The overlaps that a cluster of size `a` could have with one of each size in `b`, a row for each,
 --- and their hypergeometric probabilities. Those come from the ratios of neighbours, which keep the
---- digits that log factorials would cancel. By Bernstein's inequality the tails left out are below e^-40.
+--- digits that log factorials would cancel. By Bernstein's inequality, the tails that are left out
+--- are below e^-40.
 ---@param on accel.Workspace
 ---@param a number
 ---@param b accel.Array a column of rising sizes

@@ -18,7 +18,7 @@ local function sweep_of(on, pos_label, y_true, y_score)
   end
   local classes, codes = on:encode({ y_true }, arguments.NOT_CLASSES)
   if pos_label == nil and not arguments.imply_positive(classes) then
-    failure.raise "y_true is not of 0 and 1 or of -1 and 1, so pos_label must name the positive class"
+    failure.raise "y_true is not of 0 and 1 or of -1 and 1; name the positive class by pos_label"
   end
   local positive = arguments.positive_code(classes, pos_label == nil and 1 or pos_label)
   return thresholds.sweep(on, on:eq(codes, positive), on:slice(y_score, {}, 1))

@@ -39,7 +39,7 @@ distances.option = {
 ---@return number
 function distances.work(rows, columns) return rows * rows * (3 * columns + 8) end
 
---- Iterates over ranges that cover `first` to `last`, each of as many rows of `width` as fit a block.
+--- Iterates over ranges that cover `first` to `last`, each a block of rows of `width`.
 ---@param first integer
 ---@param last integer
 ---@param width integer
@@ -94,7 +94,10 @@ function distances.measure(on, X, metric)
   if metric == "manhattan" or metric == "chebyshev" then
     local columns = on:keep(array.ready(on:transpose(X)))
     local fold = metric == "manhattan" and "add" or "maximum"
-    return function(block, indices) return by_columns(block, block:take(X, indices), columns, fold) end
+    return function(block, indices)
+      local rows = block:take(X, indices)
+      return by_columns(block, rows, columns, fold)
+    end
   end
   local points = metric == "cosine" and on:keep(ops.unit_rows(X, X.shape[2] + 1)) or X
   return function(block, indices)

@@ -69,7 +69,10 @@ local function shared_options(...)
   }
 end
 
----@param of_columns fun(on: accel.Workspace, residuals: accel.Array, y_true: accel.Array): accel.Array
+--- Gives a value for each target.
+---@alias accel.Error fun(on: accel.Workspace, residuals: accel.Array, y: accel.Array): accel.Array
+
+---@param of_columns accel.Error
 ---@return accel.Metric
 local function error_metric(of_columns)
   return {

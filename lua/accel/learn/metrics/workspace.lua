@@ -1,5 +1,5 @@
---- Array arithmetic on one device that reads like a formula: `local on <close> = workspace.new(...)`,
---- then `on:divide(on:subtract(a, b), b)`. Every array that it gives is closed with it.
+--- Array arithmetic on one device that reads like a formula, as in `on:divide(on:square(a), b)`.
+--- Every array that a workspace gives is closed with it: `local on <close> = workspace.new(...)`.
 local array = require "accel.array"
 local elementwise = require "accel.array.elementwise"
 local labels = require "accel.learn.labels"

@@ -8,6 +8,7 @@ local labels = require "accel.learn.labels"
 local log = require "accel.install.log"
 local none = require "accel.util.none"
 local options = require "accel.util.options"
+local order = require "accel.array.order"
 local placement = require "accel.install.placement"
 local reduce = require "accel.array.reduce"
 local rows = require "accel.learn.splitting.rows"
@@ -87,19 +88,42 @@ local function class_keys(on, y, count)
   return on:take(firsts, codes)
 end
 
---- The rows, grouped by class, are dealt round the folds, which settles how many of each class a
---- fold gets. Each class then fills its folds in order.
+--- The fold, from 0, of each of n rows in order. The first folds take the rows left over.
+---@param on accel.Workspace
+---@param n integer
+---@param count integer
+---@return accel.Array
+local function cut(on, n, count)
+  local places, size = on:count_up(n, 0), n // count
+  local if_among_short = on:floor_divide(on:subtract(places, n % count), size)
+  return on:maximum(on:floor_divide(places, size + 1), if_among_short)
+end
+
+--- The same by class. The rows, grouped by class, are dealt round the folds, which settles how many
+--- of each class a fold gets. Each class then fills its folds in order.
 ---@param on accel.Workspace
 ---@param keys accel.Array
 ---@param count integer
----@param rng accel.Generator?
 ---@return accel.Array
-local function deal(on, keys, count, rng)
-  local n = #keys
-  local mixed = rng and on:keep(sampling.even(rng, n, n, false, on.device)) or on:count_up(n)
-  local sorted, sources = on:sort(on:take(keys, mixed))
-  local dealt = on:sort(on:add(on:multiply(sorted, count), on:remainder(on:count_up(n, 0), count)))
-  return on:scatter(on:add(on:remainder(dealt, count), 1), on:take(mixed, sources), n)
+local function deal(on, keys, count)
+  local sorted, sources = on:sort(keys)
+  local turns = on:remainder(on:count_up(#keys, 0), count)
+  local dealt = on:keep(order.sort(on:add(on:multiply(sorted, count), turns), 1))
+  return on:scatter(on:remainder(dealt, count), sources, #keys)
+end
+
+---@param on accel.Workspace
+---@param n integer
+---@param count integer
+---@param strata accel.Labels?
+---@param seed integer|false to shuffle by
+---@return accel.Array
+local function fold_of_each(on, n, count, strata, seed)
+  local keys = strata and class_keys(on, strata, count)
+  if not seed then return on:add(keys and deal(on, keys, count) or cut(on, n, count), 1) end
+  local mixed = on:keep(sampling.even(generator.new(seed), n, n, false, on.device))
+  local in_turn = keys and deal(on, on:take(keys, mixed), count) or cut(on, n, count)
+  return on:scatter(on:add(in_turn, 1), mixed, n)
 end
 
 local split_options = { device = { is.device } }
@@ -133,8 +157,7 @@ function folds.assign(splitter, X, y, given)
     home = rows.home(data, targets),
   }, function(device, send_home)
     local on <close> = workspace.new(device, "f32")
-    local keys = strata and class_keys(on, strata, count) or on:full({ n }, 0, "i64")
-    return send_home(deal(on, keys, count, seed and generator.new(seed) or nil)), on.warnings
+    return send_home(fold_of_each(on, n, count, strata, seed)), on.warnings
   end)
   if warnings[1] then log.warn("%s: %s", name, warnings[1]) end
   return assigned, count

@@ -11,8 +11,8 @@ local rows = {}
 
 ---@alias accel.Rows accel.Array|accel.Frame|any[]
 
---- Tables of numbers become arrays, and tables of columns frames. Lists of strings, booleans or arrays
---- stay as they are.
+--- Tables of numbers become arrays, and tables of columns frames. Lists of strings, booleans or
+--- arrays stay as they are.
 ---@param value any
 ---@param name string
 ---@return accel.Rows
@@ -40,7 +40,7 @@ end
 --- A copy of some rows, of the same kind. It is made where the data lies.
 ---@param data any
 ---@param indices accel.Array i64 and in range, on any device
----@param send_home accel.SendHome? given after a fallback, to pick on the CPU and send the rows back
+---@param send_home accel.SendHome? to pick on the CPU instead, and send the rows back
 ---@return accel.Rows
 function rows.take(data, indices, send_home)
   local function of_array(a)
