@@ -175,6 +175,7 @@ describe("learn.datasets", function()
         "n_samples must be a total, or the sizes of two",
         { n_samples = { 1, 2, 3 } },
       },
+      { "make_classification", "scale[1] is not finite", { scale = accel.full(20, 0 / 0) } },
       { "make_circles", "factor must be a number >= 0 and < 1, got 1", { factor = 1 } },
       { "make_friedman1", "n_features must be an integer from 5", { n_features = 4 } },
       { "make_s_curve", 'unknown option "hole"', { hole = true } },

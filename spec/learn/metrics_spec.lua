@@ -9,6 +9,17 @@ local process = require "spec.helpers.process"
 local data, metrics, none = fixture.data, accel.learn.metrics, accel.none
 
 describe("learn.metrics", function()
+  it("scores chosen columns of several labels as it would those alone", function()
+    local y, guess, columns = accel.array(data.marks), accel.array(data.guessed_marks), { 3, 1 }
+    for _, average in ipairs { "micro", "weighted", "samples", none } do
+      local options = { average = average, zero_division = 0, pos_label = none }
+      local expected =
+        metrics.f1_score(y:take(columns, { axis = 2 }), guess:take(columns, { axis = 2 }), options)
+      options.labels = columns
+      assert.close(expected, metrics.f1_score(y, guess, options))
+    end
+  end)
+
   it("counts a whole weight as that many copies of a sample", function()
     local _ <close> = machine.logged { log_level = "error" }
     local copies, tried = accel.arange(1, #data.counts + 1):repeat_(data.counts):totable(), 0
@@ -272,6 +283,21 @@ describe("learn.metrics", function()
       { "f1_score", 'average is "samples"', two, two, { average = "samples" } },
       { "f1_score", "labels is empty", two, two, { average = none, labels = {} } },
       { "f1_score", "zero_division must be", two, two, { zero_division = 2 } },
+      {
+        "f1_score",
+        "labels[1] is 0, but axis 2 has length 3",
+        eye,
+        eye,
+        { average = none, labels = { 0 } },
+      },
+      {
+        "f1_score",
+        'average is "binary", which needs a pos_label',
+        two,
+        two,
+        { pos_label = none },
+      },
+      { "f1_score", "y_true must be real", eye:astype "c64", eye },
       { "fbeta_score", "beta must be a number >= 0, got nil", two, two },
       { "confusion_matrix", "none of labels is in y_true", two, two, { labels = { 5 } } },
       { "confusion_matrix", "labels has the same label twice", two, two, { labels = { 1, 1 } } },

@@ -307,6 +307,7 @@ end
 function labels.find(y, classes, device, name)
   local held <close> = scope.new()
   local known <close> = labels.read(classes, name or "classes_")
+  if #known.values == 0 then failure.raise("%s is empty", known.name) end
   local keys = keys_of({ y, known }, device, held)
   local sorted, sources = order.rank(keys[2], 1, { values = true, indices = true })
   local places = held:keep(ops.search_sorted(held:keep(sorted), keys[1], false))
@@ -325,16 +326,12 @@ end
 function labels.encode_known(y, classes, device, name)
   local codes = labels.find(y, classes, device, name)
   local row = first_true(elementwise.binary("eq", codes, 0))
-  if not row then return codes end
-  local value = view.slice(y.values, row)
-  local shown = text.show(y.texts and y.texts[value] or value)
-  return failure.raise(
-    "%s has %s at row %d, which is not in %s",
-    y.name,
-    shown,
-    row,
-    name or "classes_"
-  )
+  if row then
+    local value = view.slice(y.values, row)
+    local shown = text.show(y.texts and y.texts[value] or value)
+    failure.raise("%s has %s at row %d, which is not in %s", y.name, shown, row, name or "classes_")
+  end
+  return codes
 end
 
 --- Classes, or labels, as a Lua list.

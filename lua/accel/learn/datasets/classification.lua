@@ -4,6 +4,7 @@ local draws = require "accel.learn.datasets.draws"
 local elementwise = require "accel.array.elementwise"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
+local native = require "accel.native"
 local none = require "accel.util.none"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
@@ -44,7 +45,7 @@ local function class_shares(given, classes)
   end
   local shares, total = {}, 0
   for class = 1, classes do
-    shares[class] = not given and 1 / classes or given[class] or math.max(1 - total, 0)
+    shares[class] = given and (given[class] or math.max(1 - total, 0)) or 1 / classes
     total = total + shares[class]
   end
   if total > 1 + 1e-9 then failure.raise("weights add up to %s, above 1", text.show(total)) end
@@ -119,7 +120,10 @@ local function for_each_column(on, name, value, random)
   if values.ndim ~= 1 or #values ~= #random then
     failure.raise("%s has shape %s, but n_features is %d", name, text.shape(values.shape), #random)
   end
-  return on:ready(values)
+  local placed = on:ready(values)
+  local bad = native.ops.value_range(placed)
+  if bad > 0 then failure.raise("%s[%d] is not finite in %s", name, bad, on.dtype) end
+  return placed
 end
 
 ---@param on accel.Workspace

@@ -30,6 +30,7 @@ arguments.targets = {
     return labels.from_column(column, name)
   end,
   ready = function(on, marks, name)
+    if dtypes.part[marks.dtype] then failure.raise("%s must be real, got %s", name, marks.dtype) end
     local placed = on:ready(marks, marks.dtype)
     if reduce.whole("any", on:bitwise_and(on:ne(placed, 0), on:ne(placed, 1))) then
       failure.raise(
@@ -149,9 +150,11 @@ function arguments.positive_code(classes, pos_label)
     if as_number(label) == as_number(pos_label) then return code end
     shown[code] = text.show(label)
   end
-  if #shown < 2 then return 0 end
-  local allowed = #shown > 5 and "a class of y_true" or text.alternatives(shown)
-  return failure.raise("pos_label is %s, but must be %s", text.show(pos_label), allowed)
+  if #shown > 1 then
+    local allowed = #shown > 5 and "a class of y_true" or text.alternatives(shown)
+    failure.raise("pos_label is %s, but must be %s", text.show(pos_label), allowed)
+  end
+  return 0
 end
 
 --- Whether the classes are among 0 and 1, or -1 and 1, so that 1 is plainly the positive one.

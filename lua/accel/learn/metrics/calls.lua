@@ -146,7 +146,7 @@ local device_option = { device = { is.device } }
 ---@param name string
 ---@param metric accel.Metric
 ---@param is_placed boolean
----@return fun(first: any, second: any, given: table?): ...
+---@return fun(first: any, second: any, given: table?, extra: nil): ...
 function calls.form(name, metric, is_placed)
   local schema = options.merge(device_option, metric.options or {})
   return function(first, second, given, extra)

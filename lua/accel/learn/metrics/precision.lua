@@ -15,7 +15,7 @@ local averages = is.any_of(is.one_of { "binary", "micro", "macro", "weighted", "
 local beta = is.number { at_least = 0, infinite = true }
 local shared = {
   labels = arguments.label_list,
-  pos_label = { arguments.label, default = 1 },
+  pos_label = { is.any_of(arguments.label, is.none), default = 1 },
   average = { averages, default = "binary" },
   sample_weight = arguments.sample_weight,
   zero_division = tallies.zero_division,
@@ -37,11 +37,14 @@ local function count(on, wanted, y_true, y_pred)
         counted and #counted.classes .. " classes" or "several labels for each sample"
       )
     end
+    if wanted.pos_label == none then
+      failure.raise 'average is "binary", which needs a pos_label'
+    end
     ---@cast counted accel.Tallies
     local code = arguments.positive_code(counted.classes, wanted.pos_label)
     return tallies.only(on, counted, on:ready({ code }, "i64"))
   end
-  if wanted.pos_label ~= 1 then
+  if wanted.pos_label ~= 1 and wanted.pos_label ~= none then
     on:warn 'pos_label counts only when average is "binary"; use labels to score one class'
   end
   if wanted.average ~= "samples" then return (tallies.chosen(on, y_true, y_pred, wanted.labels)) end
@@ -68,7 +71,7 @@ local function one_score(score, needs_beta)
   return {
     { "y_true", arguments.targets },
     { "y_pred", arguments.targets },
-    options = options.merge(shared, { beta = needs_beta and { beta } or nil }),
+    options = needs_beta and options.merge(shared, { beta = { beta } }) or shared,
     run = function(on, wanted, y_true, y_pred)
       if needs_beta then options.check("beta", beta, wanted.beta) end
       return result(on, wanted, count(on, wanted, y_true, y_pred), score)

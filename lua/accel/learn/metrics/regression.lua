@@ -70,9 +70,9 @@ local function shared_options(...)
 end
 
 --- Gives a value for each target.
----@alias accel.Error fun(on: accel.Workspace, residuals: accel.Array, y: accel.Array): accel.Array
+---@alias accel.TargetLoss fun(on: accel.Workspace, gaps: accel.Array, y: accel.Array): accel.Array
 
----@param of_columns accel.Error
+---@param of_columns accel.TargetLoss
 ---@return accel.Metric
 local function error_metric(of_columns)
   return {

@@ -12,7 +12,7 @@ local SCORES = { "precision", "recall", "f-score" }
 local HEADINGS = { "precision", "recall", "f1-score", "support" }
 
 --- The list part follows HEADINGS.
----@alias accel.ReportRow { name: string, is_accuracy: boolean?, [integer]: number }
+---@alias accel.ScoreRow { name: string, is_accuracy: boolean?, [integer]: number }
 
 ---@param classes accel.Classes
 ---@param given string[]?
@@ -35,7 +35,7 @@ end
 ---@param on accel.Workspace
 ---@param wanted table
 ---@param counted accel.Tallies
----@return accel.ReportRow[]
+---@return accel.ScoreRow[]
 local function class_rows(on, wanted, counted)
   local columns, rows = {}, {}
   for i, score in ipairs(SCORES) do
@@ -53,7 +53,7 @@ end
 ---@param counted accel.Tallies
 ---@param average string
 ---@param support number
----@return accel.ReportRow
+---@return accel.ScoreRow
 local function average_row(on, wanted, counted, average, support)
   local quiet =
     { zero_division = wanted.zero_division, warn_for = average ~= "samples" and {} or nil }
@@ -64,7 +64,7 @@ local function average_row(on, wanted, counted, average, support)
   return row
 end
 
----@param groups accel.ReportRow[][]
+---@param groups accel.ScoreRow[][]
 ---@return table
 local function as_table(groups)
   local report = {}
@@ -100,7 +100,7 @@ local function line(name, cells, width)
 end
 
 --- Laid out as scikit-learn's is.
----@param groups accel.ReportRow[][]
+---@param groups accel.ScoreRow[][]
 ---@param digits integer
 ---@return string
 local function as_text(groups, digits)

@@ -57,8 +57,8 @@ end
 ---@return accel.Tallies
 function tallies.of_marks(on, y_true, y_pred, given, by_sample)
   local width = y_true.shape[2]
-  local columns = given and on:keep(selection.indices(given, width, on.device, "labels"))
-    or on:count_up(width)
+  local picks = given and on:keep(selection.read(given, "labels")) or on:count_up(width)
+  local columns = on:keep(selection.checked(picks, width, on.device, "labels", 2))
   if #columns == 0 then failure.raise "labels is empty" end
   local function total(marks)
     if by_sample then return on:ready(on:along("sum", on:take(marks, columns, 2), 2)) end
