@@ -105,7 +105,7 @@ describe("these estimators", function()
 
   it("say what is wrong with y and their parameters", function()
     local ridge, pca = learn.Ridge { alpha = { 1, 2 } }, learn.PCA { n_components = 3 }
-    assert.fails("Ridge:fit: y must be an array or a table, got nil", ridge.fit, ridge, X)
+    assert.fails("Ridge:fit: y is missing", ridge.fit, ridge, X)
     assert.fails("y is missing; the options come third", ridge.fit, ridge, X, { sample_weight = 1 })
     assert.fails("y has shape 2, but X has 3 rows", ridge.fit, ridge, X, { 1, 2 })
     assert.fails("y has NaN at row 2", ridge.fit, ridge, X, { 1, 0 / 0, 3 })

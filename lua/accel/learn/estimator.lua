@@ -1,11 +1,11 @@
 --- Makes a public estimator class from a definition that holds only the algorithm.
-local array = require "accel.array"
 local calls = require "accel.learn.calls"
 local failure = require "accel.util.failure"
 local fitted = require "accel.learn.fitted"
 local input = require "accel.learn.input"
 local is = require "accel.util.constraints"
 local none = require "accel.util.none"
+local one_row = require "accel.learn.one_row"
 local options = require "accel.util.options"
 local saving = require "accel.learn.saving"
 local text = require "accel.util.text"
@@ -136,17 +136,6 @@ local function add_derived_methods(definition, methods)
       )
     end
   end
-  if methods.predict then
-    function methods.predict_one(model, row)
-      fitted.check_kinds(definition, model)
-      local X <close> = input.one_sample(row, model.n_features_in_, model.feature_names_in_)
-      local on_host <close> = array.to(X, "cpu")
-      local predicted = methods.predict(model, on_host, { device = "cpu" })
-      if type(predicted) == "table" then return predicted[1] end
-      local _ <close> = predicted
-      return array.totable(predicted)[1]
-    end
-  end
 end
 
 --- As in `KMeans{n_clusters = 3}`, with only what differs from the defaults.
@@ -191,6 +180,7 @@ function estimator.define(definition)
     definition = definition,
   }
   saving.define(definition, metatable)
+  one_row.publish(definition, methods, metatable)
   failure.publish_methods(
     definition.name,
     methods,
