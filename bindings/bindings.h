@@ -66,5 +66,6 @@ void open_lines(lua_State *L);
 void open_csv(lua_State *L);
 void open_files(lua_State *L);
 void open_json(lua_State *L);
+void open_row_scorer(lua_State *L);
 
 #define ARRAY_TYPE "accel.array"

@@ -73,5 +73,6 @@ int luaopen_accel_native(lua_State *L) {
   open_csv(L);
   open_files(L);
   open_json(L);
+  open_row_scorer(L);
   return 1;
 }

@@ -59,6 +59,7 @@ local elsewhere = {
   load = "io.saved",
   dumps = "io.saved",
   loads = "io.saved",
+  export_lua = "learn.export write",
 }
 
 local submodules = { fft = true, learn = true, linalg = true, random = true }
