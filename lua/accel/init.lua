@@ -71,7 +71,8 @@ local function find(name)
   local module, field = (elsewhere[name] or ""):match "(%S+) ?(.*)"
   local internal = module and require("accel." .. module)[field ~= "" and field or name]
     or require("accel.array.catalog").functions[name]
-  if module and module:find "^io" then internal = placement.timed("accel." .. name, internal) end
+  local uses_files = module and (module:find "^io" or name == "export_lua")
+  if uses_files then internal = placement.timed("accel." .. name, internal) end
   return internal and public("accel." .. name, internal)
 end
 

@@ -1,6 +1,7 @@
 --- How far long work has got: a bar on a terminal, or calls to the host's own function. Work within
 --- other work, as a fit within a search, keeps the outer one's display alive.
 local is = require "accel.util.constraints"
+local log = require "accel.install.log"
 local native = require "accel.native"
 local options = require "accel.util.options"
 
@@ -12,12 +13,16 @@ local PATIENCE <const>, INTERVAL <const>, BAR_WIDTH <const> = 2, 0.1, 30
 
 ---@class accel.Task
 ---@field name string
+---@field thread thread
 ---@field started number
 ---@field fraction number
+---@field stage integer
+---@field stages integer
 ---@field outer accel.Task?
 ---@field shown number? when it was last shown
----@field drawn boolean? a bar is on the screen
----@field first_error number?
+---@field drawn boolean? it has had a bar
+---@field told boolean? the host's function has heard of it, and returned
+---@field first_gap number?
 
 ---@type accel.ProgressSink|boolean
 local sink = true
@@ -26,11 +31,44 @@ local sink = true
 ---@type table<thread, accel.Task>
 local current = setmetatable({}, { __mode = "k" })
 
+--- The coroutines that are inside the host's function. Closing it takes out the running one.
+---@type table<thread, true>
+local in_sink = setmetatable({}, {
+  __mode = "k",
+  __close = function(threads) threads[coroutine.running()] = nil end,
+})
+
 local sinks = is.any_of(is.callable, is.boolean)
 
 --- A function replaces the bar, false turns it off, and true brings it back.
 ---@param choice accel.ProgressSink|boolean
 function progress.set(choice) sink = options.check("the argument", sinks, choice) end
+
+--- Work that the host's function starts is not reported to it, which would have no end.
+---@return boolean
+local function is_started_by_sink()
+  for thread in pairs(in_sink) do
+    local status = coroutine.status(thread)
+    if status == "running" or status == "normal" then return true end
+  end
+  return false
+end
+
+---@param task accel.Task
+---@param fraction number
+local function tell(task, fraction)
+  local _ <close> = in_sink
+  in_sink[task.thread], task.told = true, false
+  sink(task.name, fraction, native.now() - task.started)
+  task.told = true
+end
+
+---@return boolean
+local function can_draw()
+  return io ~= nil
+    and native.is_terminal()
+    and not (os and os.getenv and os.getenv "TERM" == "dumb")
+end
 
 ---@param task accel.Task
 ---@param seconds number
@@ -38,7 +76,7 @@ local function draw(task, seconds)
   local filled = math.floor(task.fraction * BAR_WIDTH)
   local bar = ("#"):rep(filled) .. ("."):rep(BAR_WIDTH - filled)
   local percent = math.floor(task.fraction * 100)
-  io.stderr:write(("\r%s [%s] %d%% %d s\27[K"):format(task.name, bar, percent, seconds // 1))
+  log.show_status(("%s [%s] %d%% %d s"):format(task.name, bar, percent, seconds // 1))
   task.drawn = true
 end
 
@@ -48,21 +86,24 @@ local function show(task)
     task = task.outer
   end
   local now = native.now()
-  if not sink or task.shown and now - task.shown < INTERVAL then return end
-  task.shown = now
+  if not sink or task.shown and now - task.shown < INTERVAL or is_started_by_sink() then return end
   if sink ~= true then
-    sink(task.name, task.fraction, now - task.started)
-  elseif now - task.started > PATIENCE and native.is_terminal() then
+    tell(task, task.fraction)
+  elseif now - task.started > PATIENCE and can_draw() then
     draw(task, now - task.started)
   end
+  task.shown = native.now() -- so that a slow function still leaves time for the work
 end
 
 local metatable = {
   __close = function(task, problem)
-    current[coroutine.running()] = task.outer
-    if task.drawn then io.stderr:write "\r\27[K" end
-    if task.shown and problem == nil and type(sink) == "function" then
-      sink(task.name, 1, native.now() - task.started)
+    current[task.thread] = task.outer
+    if task.drawn then log.clear_status() end
+    if not task.told or problem ~= nil or type(sink) ~= "function" then return end
+    -- The work is done and its result is in place, so it is too late to cancel it.
+    local ok, late = pcall(tell, task, 1.0)
+    if not ok then
+      log.warn("%s had ended when the progress function raised: %s", task.name, late)
     end
   end,
 }
@@ -72,9 +113,26 @@ local metatable = {
 ---@return accel.Task
 function progress.begin(name)
   local thread = coroutine.running()
-  local task = { name = name, started = native.now(), fraction = 0, outer = current[thread] }
-  current[thread] = setmetatable(task, metatable)
-  return task
+  current[thread] = setmetatable({
+    name = name,
+    thread = thread,
+    started = native.now(),
+    fraction = 0.0,
+    stage = 1,
+    stages = 1,
+    outer = current[thread],
+  }, metatable)
+  return current[thread]
+end
+
+--- For a task that does the same several times over: later reports are of this one of them.
+---@param stage integer
+---@param stages integer
+function progress.stage(stage, stages)
+  local task = current[coroutine.running()]
+  if task then
+    task.stage, task.stages, task.first_gap = stage, stages, nil
+  end
 end
 
 --- The share that is done of the innermost task. What is shown never falls.
@@ -82,19 +140,21 @@ end
 function progress.report(fraction)
   local task = current[coroutine.running()]
   if not task then return end
-  if fraction > task.fraction then task.fraction = math.min(fraction, 0.99) end
+  local whole = (task.stage - 1 + (fraction > 1 and 1 or fraction)) / task.stages
+  if whole > task.fraction then task.fraction = math.min(whole, 0.99) end
   show(task)
 end
 
---- For an iteration that ends when its error, which falls about geometrically, reaches `goal`.
----@param error number
+--- For an iteration that ends when a gap, which falls about geometrically, reaches `goal`.
+---@param gap number
 ---@param goal number
 ---@param of_limit number the share of the allowed rounds that is used
-function progress.converging(error, goal, of_limit)
+function progress.converging(gap, goal, of_limit)
   local task = current[coroutine.running()]
   if not task then return end
-  task.first_error = task.first_error or error
-  local fraction = math.log(task.first_error / error) / math.log(task.first_error / goal)
+  if not task.first_gap and gap > goal and gap < math.huge then task.first_gap = gap end
+  local first = task.first_gap
+  local fraction = first and math.log(first / gap) / math.log(first / goal) or 0
   progress.report(fraction > of_limit and fraction or of_limit)
 end
 

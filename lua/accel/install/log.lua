@@ -19,11 +19,27 @@ end
 
 local sink = to_stderr
 
+local has_status = false
+
+--- Writes over the terminal's last line. Wrapping is off meanwhile, or a narrow one would scroll.
+---@param line string
+function log.show_status(line)
+  has_status = true
+  io.stderr:write("\r\27[K\27[?7l" .. line .. "\27[?7h")
+end
+
+function log.clear_status()
+  if has_status then io.stderr:write "\r\27[K" end
+  has_status = false
+end
+
 ---@param level accel.LogLevel
 ---@return fun(format: string, ...: any)
 local function writer(level)
   return function(format, ...)
-    if log.enabled[level] then sink(level, format:format(...)) end
+    if not log.enabled[level] then return end
+    log.clear_status() -- the host's function may well write to the same terminal
+    sink(level, format:format(...))
   end
 end
 
