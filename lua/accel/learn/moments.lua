@@ -18,20 +18,22 @@ local BLOCK_ELEMENTS <const> = 1 << 20
 ---@field Y accel.Array? a column for each target, which follow those of X in every result
 ---@field weights accel.Array?
 ---@field centred boolean
+---@field columns accel.Array? i64 beside X: the only columns of it that count
 
 --- About the mean of each column, and exactly the value of a constant one.
 ---@param m accel.Algebra
 ---@param data accel.Data
 ---@return accel.Array
 local function shift_of(m, data)
-  local X, width = data.X, 1 + data.X.shape[2] + (data.Y and data.Y.shape[2] or 0)
-  local shift = m:keep(array.full({ width }, 0, X.dtype, X.device))
+  local X, d = data.X, data.columns and #data.columns or data.X.shape[2]
+  local shift =
+    m:keep(array.full({ 1 + d + (data.Y and data.Y.shape[2] or 0) }, 0, X.dtype, X.device))
   local every = { 1, -1, #X // SAMPLE_ROWS + 1 }
   for i, part in ipairs(data.centred and { X, data.Y } or {}) do
-    local first = i == 1 and 2 or 2 + X.shape[2]
     local sample, start = m:slice(part, every), m:slice(part, 1)
     local middle = m:map("add", start, m:along("mean", m:map("subtract", sample, start), 1))
-    array.assign(m:slice(shift, { first, first + part.shape[2] - 1 }), middle)
+    if i == 1 and data.columns then middle = m:keep(array.take(middle, data.columns)) end
+    array.assign(m:slice(shift, i == 1 and { 2, 1 + d } or { 2 + d }), middle)
   end
   return shift
 end
@@ -52,7 +54,7 @@ end
 function moments.gram(m, data)
   local shift, device = shift_of(m, data), data.X.device
   local raw = m:keep(native.empty({ #shift, #shift }, array.widest_real(device), device))
-  ops.moments(raw, data.X, data.Y, data.weights, shift)
+  ops.moments(raw, data.X, data.Y, data.weights, shift, data.columns)
   raw = m:summary(raw)
   local gram, sums = m:slice(raw, { 2 }, { 2 }), m:slice(raw, 1, { 2 })
   if not data.centred then return gram, m:map("multiply", sums, 0) end
@@ -71,7 +73,9 @@ local function each_block(data, shift, least_rows, visit)
     local m <close> = algebra.workspace()
     local range = { first, math.min(first + step - 1, #data.X) }
     local function part(a) return a and m:slice(a, range) end
-    visit(m, m:keep(ops.design_rows(part(data.X), part(data.Y), part(data.weights), shift)), range)
+    local rows =
+      ops.design_rows(part(data.X), part(data.Y), part(data.weights), shift, data.columns)
+    visit(m, m:keep(rows), range)
   end
 end
 

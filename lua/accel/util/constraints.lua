@@ -122,6 +122,10 @@ end
 
 is.boolean = is.such_that("true or false", function(value) return type(value) == "boolean" end)
 is.string = is.such_that("a string", function(value) return type(value) == "string" end)
+is.share = is.such_that(
+  "a number from 0 to 1",
+  function(value) return type(value) == "number" and value >= 0 and value <= 1 end
+)
 is.callable = is.such_that("a function", function(value) return type(value) == "function" end)
 is.none = is.such_that("accel.none", function(value) return value == none end)
 is.dtype = is.one_of { "f32", "f64", "i32", "i64", "u8", "bool", "c64", "c128" }

@@ -11,21 +11,28 @@ enum { GRAM_ROWS = 1024, PROJECTED_BYTES = 1 << 17, MOST_CHUNKS = 64, SPARE_BYTE
 
 typedef struct {
   const real *x, *y, *weights, *shift;
-  i64 d, t, width;
+  const i64 *columns;
+  i64 d, taken, t, width;
 } design;
 
 #define DESIGN_OF(args)                                                                            \
   ((design){accel_array_data((args)->x), accel_optional_data((args)->y),                           \
-            accel_optional_data((args)->weights), accel_array_data((args)->shift), (args)->d,      \
-            (args)->t, (args)->width})
+            accel_optional_data((args)->weights), accel_array_data((args)->shift),                 \
+            accel_optional_data((args)->columns), (args)->d,                                       \
+            (args)->columns ? (args)->chosen : (args)->d, (args)->t, (args)->width})
 
 static void fill_rows(design from, i64 first, i64 end, real *restrict row) {
-  const real *x_shift = from.shift + 1, *y_shift = x_shift + from.d;
+  const real *x_shift = from.shift + 1, *y_shift = x_shift + from.taken;
   for (i64 i = first; i < end; i++, row += from.width) {
+    const real *x = from.x + i * from.d;
     real scale = row[0] = from.weights ? sqrt(from.weights[i]) : 1;
-    for (i64 f = 0; f < from.d; f++) row[1 + f] = (from.x[i * from.d + f] - x_shift[f]) * scale;
+    for (i64 f = 0; f < from.d && !from.columns; f++) row[1 + f] = (x[f] - x_shift[f]) * scale;
+    for (i64 f = 0; f < from.taken && from.columns; f++) {
+      u64 source = (u64)from.columns[f] - 1;
+      row[1 + f] = ((source < (u64)from.d ? x[source] : 0) - x_shift[f]) * scale;
+    }
     for (i64 f = 0; f < from.t; f++)
-      row[1 + from.d + f] = (from.y[i * from.t + f] - y_shift[f]) * scale;
+      row[1 + from.taken + f] = (from.y[i * from.t + f] - y_shift[f]) * scale;
   }
 }
 
@@ -34,7 +41,7 @@ static host_matrix dense(const real *data, i64 rows, i64 columns) {
 }
 
 static accel_status check_width(design from) {
-  if (from.width == 1 + from.d + from.t) return ACCEL_OK;
+  if (from.width == 1 + from.taken + from.t) return ACCEL_OK;
   return accel_fail(ACCEL_INVALID, "shift must have a value for each column, and one before them");
 }
 

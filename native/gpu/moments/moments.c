@@ -1,7 +1,5 @@
 // Rows are shifted a block at a time, and the card's BLAS takes them from there.
-#include "core/call.h"
-#include "gpu/runtime/launch.h"
-#include "math/functions.h"
+#include "gpu/moments/blocks.h"
 
 enum { BLOCK_ELEMENTS = 1 << 24, MOST_ROWS = 1 << 17 };
 
@@ -9,46 +7,15 @@ static int64_t block_rows(int64_t n, int64_t width) {
   return accel_min(accel_clamp(BLOCK_ELEMENTS / width, 1, MOST_ROWS), n);
 }
 
-// Some rows of a contiguous matrix, as a stack of one. It holds no reference.
-static accel_array stack_of(const accel_array *matrix, int64_t first, int64_t count) {
-  int64_t width = matrix->shape[1];
-  return (accel_array){matrix->buffer,    matrix->dtype, 3, matrix->offset + first * width,
-                       {1, count, width}, {0, width, 1}};
-}
-
-static accel_array turned(accel_array stack) {
-  return (accel_array){stack.buffer,
-                       stack.dtype,
-                       3,
-                       stack.offset,
-                       {1, stack.shape[2], stack.shape[1]},
-                       {0, 1, stack.strides[1]}};
-}
-
-static accel_status multiply(accel_array a, accel_array b, accel_array *product) {
-  return accel_call_run(&(accel_call){.op = ACCEL_OP_matmul,
-                                      .values = {[4] = {.array = &a}, {.array = &b}},
-                                      .outputs = {[6] = product}});
-}
-
-static accel_status combine(accel_array target, int function, const accel_array *a,
-                            const accel_array *b) {
-  return accel_call_run(&(accel_call){.op = ACCEL_OP_map,
-                                      .values = {{.array = &target},
-                                                 {.integer = function},
-                                                 {.integer = target.dtype},
-                                                 {.array = a},
-                                                 {.array = b}}});
-}
-
 GPU_OP(design_rows) {
-  if (args->width != 1 + args->d + args->t)
+  if (args->width != 1 + (args->columns ? args->chosen : args->d) + args->t)
     return accel_fail(ACCEL_INVALID,
                       "shift must have a value for each column, and one before them");
   return GPU_LAUNCH(gpu, ((gpu_kernel){"moments/design", "design_rows", args->x->dtype}),
                     grid_over(args->n * args->width), ARRAY_ARG(args->x), ARRAY_ARG(args->y),
-                    ARRAY_ARG(args->weights), ARRAY_ARG(args->shift), ARRAY_ARG(args->rows),
-                    INTEGER_ARG(args->n), INTEGER_ARG(args->d), INTEGER_ARG(args->t));
+                    ARRAY_ARG(args->weights), ARRAY_ARG(args->shift), ARRAY_ARG(args->columns),
+                    ARRAY_ARG(args->rows), INTEGER_ARG(args->n), INTEGER_ARG(args->d),
+                    INTEGER_ARG(args->t), INTEGER_ARG(args->width));
 }
 
 // An array from its row `first` on, or NULL for none. `room` holds the result.
@@ -71,10 +38,12 @@ GPU_OP(moments) {
                                     args->d,
                                     args->t,
                                     width,
+                                    args->chosen,
                                     rows_from(args->x, first, &x),
                                     rows_from(args->y, first, &y),
                                     rows_from(args->weights, first, &weights),
                                     args->shift,
+                                    args->columns,
                                     &rows};
     ACCEL_SCOPED_ARRAY(product);
     ACCEL_TRY(accel_gpu_design_rows(gpu, &block));

@@ -6,13 +6,15 @@ local SIZES = { { 5, 3, 2 }, { 0, 2, 1 }, { 1, 1, 0 }, { 70, 11, 0 }, { 2500, 9,
 local function design_cases(add, T)
   for i, size in ipairs(SIZES) do
     local n, d, t = table.unpack(size)
+    local taken = i % 4 == 1 and 4 or d
     add {
       x = tensor.coarse({ n, d }, T),
+      columns = i % 4 == 1 and tensor.new({ 4 }, "i64", function(at) return 2 * at - 1 end) or nil,
       y = t > 0 and tensor.coarse({ n, t }, T) or nil,
       weights = i % 2 == 1 and tensor.new({ n }, T, function() return math.random(0, 2) ^ 2 end)
         or nil,
-      shift = tensor.coarse({ 1 + d + t }, T),
-      gram = tensor.new({ 1 + d + t, 1 + d + t }, "f64", 5),
+      shift = tensor.coarse({ 1 + taken + t }, T),
+      gram = tensor.new({ 1 + taken + t, 1 + taken + t }, "f64", 5),
       tiny = i == 1,
     }
   end
@@ -20,6 +22,11 @@ end
 
 local function design_row(args, i)
   local row, scale = tensor.row(args.x, i), args.weights and math.sqrt(args.weights[i]) or 1
+  local whole = row
+  row = args.columns and {} or whole
+  for at, column in ipairs(args.columns or {}) do
+    row[at] = whole[column] or 0
+  end
   for _, value in ipairs(args.y and tensor.row(args.y, i) or {}) do
     table.insert(row, value)
   end

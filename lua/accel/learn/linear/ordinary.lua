@@ -53,5 +53,5 @@ return regressor.define {
   name = "LinearRegression",
   parameters = { positive = { is.boolean, default = false } },
   state = { rank_ = { is.integer(0), optional = true }, singular_ = { "values", optional = true } },
-  solve = solve,
+  solve = function(m, parameters, data) return solvers.through_means(m, solve(m, parameters, data)) end,
 }

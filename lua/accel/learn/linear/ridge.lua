@@ -1,10 +1,13 @@
 --- Least squares with a penalty on the squared coefficients.
 local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
+local classifier = require "accel.learn.linear.classifier"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local moments = require "accel.learn.moments"
+local predictors = require "accel.learn.predictors"
 local regressor = require "accel.learn.linear.regressor"
+local rows = require "accel.learn.linear.rows"
 local solvers = require "accel.learn.linear.solvers"
 local text = require "accel.util.text"
 
@@ -31,7 +34,7 @@ end
 ---@param parameters table
 ---@param data accel.Data
 ---@return accel.Array, accel.Array
-local function solve(m, parameters, data)
+local function find_columns(m, parameters, data)
   local n, d = table.unpack(data.X.shape)
   local alpha, dtype, targets = parameters.alpha, data.X.dtype, data.Y and data.Y.shape[2]
   if type(alpha) == "table" and #alpha == 1 then alpha = alpha[1] end
@@ -49,6 +52,17 @@ local function solve(m, parameters, data)
       function(right, own) return method(m, gram, right, own, dtype) end
     )
     if columns then return columns, means end
+  elseif parameters.solver ~= "svd" then
+    local found = rows.multiply(m, data)
+    local duals = by_target(
+      m,
+      alpha,
+      found.Y,
+      function(right, own)
+        return solvers.normal_equations(m, found.products, right, own, found.roots.dtype)
+      end
+    )
+    if duals then return rows.combine(m, data, found, duals) end
   end
   local factor, means = moments.factor(m, data)
   local a, epsilon = m:slice(factor, {}, { 1, d }), algebra.EPSILON[dtype]
@@ -61,14 +75,47 @@ local function solve(m, parameters, data)
   return assert(columns), means
 end
 
+local ridge = {}
+
+---@param m accel.Algebra
+---@param parameters table
+---@param data accel.Data
+---@return accel.LinearFit
+function ridge.solve(m, parameters, data)
+  return solvers.through_means(m, find_columns(m, parameters, data))
+end
+
+--- Classification as regression on targets of 1 and -1.
+---@param m accel.Algebra
+---@param parameters table
+---@param X accel.Array
+---@param context accel.FitContext
+---@return accel.Data
+function ridge.class_data(m, parameters, X, context)
+  return {
+    X = X,
+    Y = classifier.signs(m, X, context),
+    weights = predictors.weigh(m, parameters.class_weight, X, context),
+    centred = parameters.fit_intercept,
+  }
+end
+
 local penalty = is.number { at_least = 0 }
 
-return regressor.define {
-  name = "Ridge",
-  parameters = {
-    alpha = { is.any_of(penalty, is.list_of(penalty)), default = 1 },
-    positive = { is.boolean, default = false },
-    solver = { is.one_of { "auto", "cholesky", "svd" }, default = "auto" },
-  },
-  solve = solve,
+local schema = {
+  alpha = { is.any_of(penalty, is.list_of(penalty)), default = 1 },
+  positive = { is.boolean, default = false },
+  solver = { is.one_of { "auto", "cholesky", "svd" }, default = "auto" },
 }
+
+ridge.Ridge = regressor.define { name = "Ridge", parameters = schema, solve = ridge.solve }
+
+ridge.RidgeClassifier = classifier.define {
+  name = "RidgeClassifier",
+  parameters = schema,
+  solve = function(m, own, X, context)
+    return ridge.solve(m, own, ridge.class_data(m, own, X, context))
+  end,
+}
+
+return ridge

@@ -10,7 +10,7 @@ local view = require "accel.array.view"
 local solvers = {}
 
 --- The normal equations lose this factor of the data's precision at most.
-local WORST_CONDITION = { f32 = 3e2, f64 = 1e6 }
+solvers.WORST_CONDITION = { f32 = 3e2, f64 = 1e6 }
 
 --- Solves (gram + alpha I) x = right, or gives nil if that would lose too many digits. The matrix is
 --- scaled to a unit diagonal first, so that the units of the columns do not count against it.
@@ -29,7 +29,7 @@ function solvers.normal_equations(m, gram, right, alpha, dtype)
   local inverse, singular = lu.inverse(scaled)
   m:keep(inverse)
   local function norm(a) return reduce.whole("max", m:along("sum", m:map("abs", a), 1)) end
-  local is_safe = singular == 0 and norm(scaled) * norm(inverse) <= WORST_CONDITION[dtype]
+  local is_safe = singular == 0 and norm(scaled) * norm(inverse) <= solvers.WORST_CONDITION[dtype]
   if not is_safe then return nil end
   return m:map(
     "divide",
@@ -174,6 +174,19 @@ function solvers.positive(m, gram, right, alpha)
     solutions[target] = nonnegative(scaled, m:slice(sides, target))
   end
   return m:like(m:t(m:map("divide", m:keep(array.from(solutions, "solutions")), scales)), gram)
+end
+
+--- The fit whose intercepts make it pass through the means.
+---@param m accel.Algebra
+---@param columns accel.Array
+---@param means accel.Array of the columns of X, and then those of Y
+---@param fields table?
+---@return accel.LinearFit
+function solvers.through_means(m, columns, means, fields)
+  local coefficients, d = m:t(columns), #columns
+  local at_mean = m:along("sum", m:map("multiply", coefficients, m:slice(means, { 1, d })), 2)
+  local intercepts = m:map("subtract", m:slice(means, { d + 1 }), at_mean)
+  return { coefficients = coefficients, intercepts = intercepts, fields = fields }
 end
 
 return solvers

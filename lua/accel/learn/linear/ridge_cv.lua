@@ -1,0 +1,111 @@
+--- Ridge regression and classification that choose their own penalty.
+local array = require "accel.array"
+local classifier = require "accel.learn.linear.classifier"
+local failure = require "accel.util.failure"
+local is = require "accel.util.constraints"
+local leave_one_out = require "accel.learn.linear.leave_one_out"
+local native = require "accel.native"
+local options = require "accel.util.options"
+local progress = require "accel.progress"
+local reduce = require "accel.array.reduce"
+local regressor = require "accel.learn.linear.regressor"
+local ridge = require "accel.learn.linear.ridge"
+local solvers = require "accel.learn.linear.solvers"
+
+---@class accel.Trials
+---@field merits accel.Array a row for each penalty and a column for each target; more is better
+---@field results accel.Array? rows × targets × penalties
+---@field fit_with accel.FitWith
+
+---@param m accel.Algebra
+---@param parameters table
+---@param data accel.Data
+---@return accel.Trials
+local function leave_each_out(m, parameters, data)
+  local X, alphas, targets = data.X, parameters.alphas, assert(data.Y).shape[2]
+  local totals = m:keep(array.full({ #alphas, targets }, 0, array.widest_real(X.device), X.device))
+  local results = parameters.store_cv_results
+      and m:keep(native.empty({ #X, targets, #alphas }, X.dtype, X.device))
+    or nil
+  local fit_with = leave_one_out.run(m, data, alphas, function(one, number, range, misses)
+    local squares, total = one:map("square", misses), one:slice(totals, number)
+    native.ops.map(total, "add", total.dtype, total, one:along("sum", squares, 1))
+    if results then array.assign(one:slice(results, range, {}, number), squares) end
+    progress.report((range[1] - 1 + (range[2] - range[1]) * number / #alphas) / #X)
+  end)
+  return { merits = m:map("divide", totals, -#X), results = results, fit_with = fit_with }
+end
+
+---@param m accel.Algebra
+---@param parameters table
+---@param data accel.Data
+---@return accel.LinearFit
+local function solve(m, parameters, data)
+  if #data.X < 2 then failure.raise "X has 1 row, and leaving one out needs 2" end
+  local trials, alphas = leave_each_out(m, parameters, data), parameters.alphas
+  local merits = trials.merits
+  if not parameters.alpha_per_target then merits = m:column(m:along("mean", merits, 2)) end
+  local known = m:where(m:map("isnan", merits), -math.huge, merits)
+  if reduce.whole("min", m:along("max", known, 1)) == -math.huge then
+    failure.raise "no penalty in alphas has a finite score; are nearly all weights 0?"
+  end
+  local chosen, best = array.totable(m:along("argmax", known, 1)), m:along("max", known, 1)
+  for target, number in ipairs(chosen) do
+    chosen[target] = alphas[number]
+  end
+  local fields =
+    { alpha_ = chosen[1], best_score_ = array.totable(best)[1], cv_results_ = trials.results }
+  if #chosen > 1 then
+    fields.alpha_, fields.best_score_ = m:keep(array.from(chosen, "alphas")), best
+  end
+  local columns, means = trials.fit_with(#chosen > 1 and chosen or chosen[1])
+  return solvers.through_means(m, columns, means, fields)
+end
+
+local penalties = is.list_of(is.number { above = 0 })
+
+local common = {
+  alphas = {
+    {
+      expected = "a number > 0, or a list or vector of them",
+      flaw = penalties.flaw,
+      accept = function(value)
+        local list = type(value) == "number" and { value }
+          or native.is_array(value) and array.totable(value)
+          or value
+        list = penalties.accept(list)
+        return list and #list > 0 and list or nil
+      end,
+    },
+    default = { 0.1, 1.0, 10.0 },
+  },
+  store_cv_results = { is.boolean, default = false },
+}
+
+local state = {
+  alpha_ = { regressor.per_target },
+  best_score_ = { regressor.per_target },
+  cv_results_ = { "any", "other", "alphas", may_lack_first = true, any_value = true, optional = true },
+}
+
+return {
+  RidgeCV = regressor.define {
+    name = "RidgeCV",
+    parameters = options.merge(common, { alpha_per_target = { is.boolean, default = false } }),
+    state = state,
+    solve = function(m, parameters, data, context)
+      local found = solve(m, parameters, data)
+      local results = found.fields.cv_results_
+      if results and context.y.ndim == 1 then found.fields.cv_results_ = m:slice(results, {}, 1) end
+      return found
+    end,
+  },
+  RidgeClassifierCV = classifier.define {
+    name = "RidgeClassifierCV",
+    parameters = common,
+    state = state,
+    solve = function(m, parameters, X, context)
+      return solve(m, parameters, ridge.class_data(m, parameters, X, context))
+    end,
+  },
+}

@@ -1,0 +1,78 @@
+--- Wide data, by way of the products of its rows: the counterpart of learn/moments.lua.
+local array = require "accel.array"
+local blocks = require "accel.learn.linear.blocks"
+local native = require "accel.native"
+local reduce = require "accel.array.reduce"
+
+local ops = native.ops
+
+local rows = {}
+
+--- Rows are centred, and scaled by `roots`. Centring makes the direction of `roots` a null one of the
+--- products, so it is given the eigenvalue `lift`, which is the largest.
+---@class accel.RowProducts
+---@field products accel.Array
+---@field Y accel.Array
+---@field roots accel.Array a column of the square roots of the weights
+---@field shares accel.Array a row of the weights over their total, or of 0 if nothing is centred
+---@field lift number
+
+---@param m accel.Algebra
+---@param found accel.RowProducts
+---@param block accel.Array
+---@return accel.Array centred, accel.Array means
+local function centre(m, found, block)
+  local means = m:product(found.shares, block)
+  return m:map("multiply", m:map("subtract", block, means), found.roots), m:slice(means, 1)
+end
+
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.RowProducts
+function rows.multiply(m, data)
+  local n, device = #data.X, data.X.device
+  local products = m:keep(array.full({ n, n }, 0, array.widest_real(device), device))
+  local weights =
+    m:like(data.weights or m:keep(array.full({ n }, 1, products.dtype, device)), products)
+  local mass = ops.weighted_sum(weights)
+  local found = {
+    roots = m:column(m:map("sqrt", weights)),
+    shares = m:reshape(m:map("multiply", weights, data.centred and 1 / mass or 0), { 1, n }),
+  }
+  blocks.each(data.X, 2, function(block, columns)
+    local centred = centre(block, found, columns)
+    ops.map(products, "add", products.dtype, products, block:product(centred, block:t(centred)))
+  end)
+  local largest = reduce.whole("max", m:along("sum", m:map("abs", products), 1))
+  found.lift = not data.centred and 0 or largest > 0 and 2 * largest or 1
+  local lifted =
+    m:map("multiply", found.roots, m:t(m:map("multiply", found.roots, found.lift / mass)))
+  found.products = m:summary(m:map("add", products, lifted))
+  found.Y = m:like(centre(m, found, m:like(assert(data.Y), products)), found.products)
+  return found
+end
+
+--- The combinations of the rows that `duals` give, a column for each target; and the means of X and Y.
+---@param m accel.Algebra
+---@param data accel.Data
+---@param found accel.RowProducts
+---@param duals accel.Array
+---@return accel.Array columns, accel.Array means
+function rows.combine(m, data, found, duals)
+  local d, t, roots = data.X.shape[2], duals.shape[2], found.roots
+  local columns = m:keep(native.empty({ d, t }, roots.dtype, roots.device))
+  local means = m:keep(native.empty({ d + t }, roots.dtype, roots.device))
+  duals = m:like(duals, roots)
+  blocks.each(data.X, 2, function(block, own, range)
+    local centred, own_means = centre(block, found, own)
+    array.assign(block:slice(columns, range), block:product(block:t(centred), duals))
+    array.assign(block:slice(means, range), own_means)
+  end)
+  array.assign(
+    m:slice(means, { d + 1 }),
+    select(2, centre(m, found, m:like(assert(data.Y), roots)))
+  )
+  return columns, means
+end
+
+return rows
