@@ -22,6 +22,7 @@ local state = {}
 ---@field range [accel.Size, accel.Size]? the least and the most that an element may be
 ---@field any_value boolean? NaN and infinity are allowed
 ---@field may_lack_first boolean? its first axis may be absent
+---@field may_lack_last boolean?
 ---@field may_be_empty boolean?
 ---@field resident boolean? methods need it on their device
 ---@field optional boolean?
@@ -51,6 +52,7 @@ end
 local function check_shape(name, field, value, dtype, sizes)
   local shape, expected = native.is_array(value) and value.shape or {}, {}
   if field.may_lack_first and #shape == #field - 1 then table.insert(shape, 1, 1) end
+  if field.may_lack_last and #shape == #field - 1 then table.insert(shape, 1) end
   local fits = #shape == #field and value.dtype == dtype
   for axis, size in ipairs(field) do
     if type(size) == "string" then sizes[size] = sizes[size] or shape[axis] end
