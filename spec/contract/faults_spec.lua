@@ -4,11 +4,13 @@ local native = require "accel.native"
 local trial = require "spec.contract.trial"
 
 local COUNTERS = { allocation = "allocations", launch = "launches", loss = "launches" }
+-- The members of an estimator that holds others meet every fault in their own tests.
+local MOST_COMPOSITE_FAULTS = 12
 local REASONS =
   { allocation = "out of device memory", launch = "a launch failed on ", loss = ".* was lost" }
 
 trial.each(describe, function(subject)
-  local X, queries = trial.data(12), trial.data(4)
+  local X, queries = subject.data(12), subject.data(4)
   local function outcome(parameters)
     return trial.outcome(subject, subject.fit(subject.new(parameters), X), queries)
   end
@@ -20,7 +22,8 @@ trial.each(describe, function(subject)
     outcome { device = device }
     local events = native.device(device)[COUNTERS[kind]]
     assert.is_true(events > 5)
-    for first = 1, events do
+    local step = subject.definition.members and events // MOST_COMPOSITE_FAULTS + 1 or 1
+    for first = events, 1, -step do
       native.set_fault(device, kind, first, lasting and math.maxinteger or first)
       check()
     end

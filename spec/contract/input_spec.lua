@@ -6,14 +6,15 @@ local trial = require "spec.contract.trial"
 local SUSPECTS = { -1, 0, 2.5, 0 / 0, math.huge, "nonsense", true, print, accel.none }
 
 trial.each(describe, function(subject)
-  local name, X = subject.name, trial.data(40)
+  local name, X = subject.name, subject.data(40)
   local class = accel.learn[name]
+  local it_of_columns = subject.takes_labels and function() end or it
 
   -- Tries `data` on fit and on every method.
   local function refuses(data, message, parameters)
     local model = subject.fit(subject.new(parameters), X)
     for _, method in ipairs { "fit", table.unpack(subject.methods) } do
-      assert.fails(("%s:%s: %s"):format(name, method, message), subject.method(method), model, data)
+      subject.fails(method, message, subject.method(method), model, data)
     end
   end
 
@@ -32,7 +33,13 @@ trial.each(describe, function(subject)
         end
       end
       assert.is_true(refused >= 4, parameter .. " takes almost anything")
-      assert.is_not_nil(option[1].accept(option.default))
+      if option.is_required then
+        local given = subject.new():get_params { deep = false }
+        given[parameter] = nil
+        assert.fails(("%s must be %s, got nil"):format(parameter, option[1].expected), class, given)
+      else
+        assert.is_not_nil(option[1].accept(option.default))
+      end
     end
   end)
 
@@ -53,7 +60,9 @@ trial.each(describe, function(subject)
 
   it("refuses options in the wrong place", function()
     local model = subject.new()
-    assert.fails("options must be a table of named values, got a list", class, { 3 })
+    local of_list = subject.definition.listed and "got 3 at [1]"
+      or "options must be a table of named values, got a list"
+    assert.fails(of_list, class, { 3 })
     assert.fails(
       "options must be a table of named values, got an array",
       subject.fit,
@@ -67,9 +76,9 @@ trial.each(describe, function(subject)
   end)
 
   for _, device in ipairs(machine.devices) do
-    it("finds NaN and infinity on " .. device, function()
+    it_of_columns("finds NaN and infinity on " .. device, function()
       for word, value in pairs {
-        NaN = not subject.definition.takes_nan and 0 / 0 or nil,
+        NaN = not (subject.takes_nan or subject.definition.takes_nan) and 0 / 0 or nil,
         infinity = -math.huge,
       } do
         local spoilt = X:copy()
@@ -79,7 +88,8 @@ trial.each(describe, function(subject)
     end)
   end
 
-  it("refuses values whose squares overflow or vanish", function()
+  local it_of_sizes = subject.any_size and function() end or it
+  it_of_sizes("refuses values whose squares overflow or vanish", function()
     local model = subject.new()
     refuses(
       accel.full({ 9, 3 }, 1e200),
@@ -93,19 +103,21 @@ trial.each(describe, function(subject)
     )
   end)
 
-  it("refuses what is not a matrix of numbers", function()
+  it_of_columns("refuses what is not a matrix of numbers", function()
     refuses({}, "X has no rows")
     refuses(accel.zeros { 0, 3 }, "X has no rows")
     refuses({ {}, {} }, "X has no columns")
     refuses({ 1, 2, 3 }, "X is a flat list, which could be a row or a column")
-    refuses(accel.zeros { 2, 2, 3 }, "X must be a matrix, got shape 2x2x3")
+    local cube = subject.definition.members and "X must be a matrix"
+      or "X must be a matrix, got shape 2x2x3"
+    refuses(accel.zeros { 2, 2, 3 }, cube)
     refuses({ { 1, 2, 3 }, { 1, 2 } }, "X[2] has length 2, but the first has length 3")
     refuses({ { 1, 2, 3 }, { 1, "2", 3 } }, "X[2][2] is not a number")
     refuses("data.csv", 'X must be an array or a table, got "data.csv"')
   end)
 
-  it("refuses the wrong width, and use before fit", function()
-    local fresh, fitted = subject.new(), subject.fit(subject.new(), X)
+  it_of_columns("refuses the wrong width", function()
+    local fitted = subject.fit(subject.new(), X)
     for _, method in ipairs(subject.methods) do
       assert.fails(
         "X has 2 columns, but the model was fitted on 3",
@@ -113,6 +125,12 @@ trial.each(describe, function(subject)
         fitted,
         { { 1, 2 } }
       )
+    end
+  end)
+
+  it("refuses use before fit", function()
+    local fresh = subject.new()
+    for _, method in ipairs(subject.methods) do
       assert.fails(
         ("%s:%s: the model is not fitted"):format(name, method),
         subject.method(method),
@@ -126,7 +144,11 @@ trial.each(describe, function(subject)
     local line = debug.getinfo(1, "l").currentline + 1
     local _, problem = pcall(function() subject.new():fit {} end)
     assert.equal(
-      ("spec/contract/input_spec.lua:%d: %s:fit: X has no rows"):format(line, name),
+      ("spec/contract/input_spec.lua:%d: %s:fit: %s"):format(
+        line,
+        name,
+        subject.takes_labels and "y is empty" or "X has no rows"
+      ),
       problem
     )
   end)
@@ -134,7 +156,12 @@ trial.each(describe, function(subject)
   it("keeps its fit when a refit fails", function()
     local model = subject.fit(subject.new(), X)
     local before = trial.outcome(subject, model, X)
-    assert.fails("infinity", subject.fit, model, accel.full({ 40, 5 }, math.huge))
+    assert.fails(
+      "infinity",
+      subject.fit,
+      model,
+      accel.full({ 40, subject.takes_labels and 1 or 5 }, math.huge)
+    )
     assert.close(before, trial.outcome(subject, model, X))
   end)
 end)

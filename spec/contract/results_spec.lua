@@ -11,10 +11,12 @@ trial.each(describe, function(subject)
   local function outcome(X, queries, parameters)
     return trial.outcome(subject, subject.fit(subject.new(parameters), X), queries)
   end
-  local X, queries = trial.data(211), trial.data(29)
+  local X, queries = subject.data(211), subject.data(29)
 
   it("forgets an earlier fit", function()
-    local model = subject.fit(subject.new(), { a = { 1, 2, 3, 4, 5 }, b = { 5, 3, 1, 0, 9 } })
+    local earlier =
+      { a = { 1, 2, 3, 4, 5 }, b = not subject.takes_labels and { 5, 3, 1, 0, 9 } or nil }
+    local model = subject.fit(subject.new(), earlier)
     assert.close(outcome(X, queries), trial.outcome(subject, subject.fit(model, X), queries))
   end)
 
@@ -35,7 +37,8 @@ trial.each(describe, function(subject)
     assert.close(expected, outcome(whole:t():astype("f64"):t(), asked:t():copy():t()))
   end)
 
-  it("matches a frame's columns by name", function()
+  local it_of_columns = subject.takes_labels and function() end or it
+  it_of_columns("matches a frame's columns by name", function()
     local function columns(data)
       return { a = data:slice({}, 1), b = data:slice({}, 2), c = data:slice({}, 3) }
     end
@@ -56,7 +59,7 @@ trial.each(describe, function(subject)
 
     it("gives identical bits at any thread count in " .. dtype, function()
       local _ <close> = machine.settings()
-      local large, many = trial.data(6007, dtype, 40), trial.data(211, dtype, 40)
+      local large, many = subject.data(6007, dtype, 40), subject.data(211, dtype, 40)
       accel.set_threads(1)
       local expected = outcome(large, many)
       for _, threads in ipairs { 2, 5 } do
@@ -114,7 +117,7 @@ trial.each(describe, function(subject)
   it("works in a child forked after a fit", function()
     local _ <close> = machine.settings()
     accel.set_threads(2)
-    local large, many = trial.data(6007, "f64", 40), trial.data(101, "f64", 40)
+    local large, many = subject.data(6007, "f64", 40), subject.data(101, "f64", 40)
     local expected = outcome(large, many)
     assert.is_true(host.in_child(function()
       assert.close(expected, outcome(large, many))

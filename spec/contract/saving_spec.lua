@@ -13,7 +13,9 @@ local function again(model, options) return accel.loads(accel.dumps(model), opti
 -- Values that an array's declaration rules out.
 local function spoilt_arrays(field, a)
   local other_type = a.dtype == "u8" and "i32" or "u8"
-  local spoilt = { "text", a:astype(other_type), a:reshape { 1, table.unpack(a.shape) } }
+  local spoilt = { "text", a:reshape { 1, table.unpack(a.shape) } }
+  if type(field[1]) == "table" then return spoilt end -- a constraint, which may take any type
+  table.insert(spoilt, a:astype(other_type))
   local strays = field.range and { 1 << 30, -(1 << 30) }
     or not field.any_value and a.dtype:find "^f" and { 0 / 0, math.huge }
   for _, stray in ipairs(strays or {}) do
@@ -43,7 +45,7 @@ local function committed_revisions()
 end
 
 trial.each(describe, function(subject)
-  local X, queries = trial.data(40), trial.data(7)
+  local X, queries = subject.data(40), subject.data(7)
   local function outcome(model) return trial.outcome(subject, model, queries) end
 
   it("has a committed file of each revision, which still opens", function()
@@ -62,7 +64,8 @@ trial.each(describe, function(subject)
     assert.close(outcome(subject.fit(subject.new(), X)), outcome(subject.fit(loaded, X)))
   end)
 
-  it("is saved with the names of its columns", function()
+  local it_of_columns = subject.takes_labels and function() end or it
+  it_of_columns("is saved with the names of its columns", function()
     local model =
       subject.fit(subject.new(), { a = X:slice({}, 1), b = X:slice({}, 2), c = X:slice({}, 3) })
     assert.same({ "a", "b", "c" }, again(model).feature_names_in_)
@@ -140,7 +143,8 @@ trial.each(describe, function(subject)
   it("answers or raises its own error after damage under a right checksum", function()
     math.randomseed(7)
     local whole, loaded = accel.dumps(subject.fit(subject.new(), X)), 0
-    for _ = 1, 300 do
+    for round = 1, 3000 do
+      if round > 300 and loaded > 20 then break end -- little damage to a small file goes unrefused
       local ok, model = pcall(accel.loads, samples.damaged(whole))
       if not ok then assert.matches("^accel.loads: ", model) end
       local is_model = ok and getmetatable(model) == getmetatable(subject.new())

@@ -1,13 +1,21 @@
 -- Puts any estimator through everything that its definition offers.
 local accel = require "accel"
-local definitions = require("accel.learn.estimator").definitions
+local assert = require "luassert"
+local estimator = require "accel.learn.estimator"
 local lfs = require "lfs"
 local text = require "accel.util.text"
 
+local definitions = estimator.definitions
+
 local trial = {}
 
--- Each file of subjects/ gives, for each estimator of a family, the parameters to try it with, and
--- whether BLAS makes its answers, whose rounding depends on the size of a batch.
+-- Each file of subjects/ gives, for each estimator of a family, the parameters to try it with, or a
+-- function of accel.learn that makes them anew; and any of these traits:
+--   uses_blas     BLAS makes its answers, whose rounding depends on the size of a batch
+--   prepare       a function that turns the usual points into data that suits it
+--   any_size      it does no arithmetic on X, so no value is too large or too small
+--   takes_labels  X is a vector of labels, so the tests about columns do not apply
+--   methods, supervised, takes_nan  for one that holds others, what those make of it
 local subjects = {}
 for file in lfs.dir "spec/contract/subjects" do
   local family = file:match "^(.*)%.lua$"
@@ -39,40 +47,73 @@ local function targets_for(definition, X)
   return y
 end
 
+local function own_methods(definition)
+  local methods = {}
+  for _, method in ipairs(text.sorted_keys(definition.methods)) do
+    if method ~= "inverse_transform" then table.insert(methods, method) end
+  end
+  return methods
+end
+
+local function subject_of(name, parameters)
+  local definition, traits = definitions[name], subjects[name]
+  local subject = setmetatable({ name = name, definition = definition }, { __index = traits })
+  subject.methods = traits.methods or own_methods(definition)
+  function subject.new(changes)
+    local given = type(parameters) == "function" and parameters(accel.learn) or parameters
+    return accel.learn[name](given):set_params(changes)
+  end
+  function subject.data(...)
+    local X = trial.data(...)
+    return traits.prepare and traits.prepare(X) or X
+  end
+  -- A method by name, which for a supervised estimator makes up any y that is left out.
+  function subject.method(method)
+    local own = subject.new()[method]
+    local needs_y = (definition.supervised or traits.supervised)
+      and (method == "fit" or definition.methods[method].takes_target)
+    if not needs_y then return own end
+    return function(model, X, y, options)
+      return own(model, X, y or targets_for(definition, X), options)
+    end
+  end
+  subject.fit = subject.method "fit"
+  -- As assert.fails. An estimator that holds others says between the two parts which of them failed.
+  function subject.fails(method, message, ...)
+    local start = ("%s:%s: "):format(name, method)
+    if definition.members then assert.fails(start, ...) end
+    assert.fails(definition.members and message or start .. message, ...)
+  end
+  return subject
+end
+
 -- Calls visit(subject) inside a describe for each estimator and set of parameters.
 function trial.each(describe, visit)
   text.sorted_keys(accel.learn) -- loads every family
   for _, name in ipairs(text.sorted_keys(definitions)) do
     for index, parameters in ipairs(assert(subjects[name], name .. " is missing from subjects/")) do
-      local definition = definitions[name]
-      local subject =
-        { name = name, definition = definition, methods = {}, uses_blas = subjects[name].uses_blas }
-      for _, method in ipairs(text.sorted_keys(definition.methods)) do
-        if method ~= "inverse_transform" then table.insert(subject.methods, method) end
-      end
-      function subject.new(changes) return accel.learn[name](parameters):set_params(changes) end
-      -- A method by name, which for a supervised estimator makes up any y that is left out.
-      function subject.method(method)
-        local own = getmetatable(subject.new()).__index[method]
-        local needs_y = definition.supervised
-          and (method == "fit" or definition.methods[method].takes_target)
-        if not needs_y then return own end
-        return function(model, X, y, options)
-          return own(model, X, y or targets_for(definition, X), options)
-        end
-      end
-      subject.fit = subject.method "fit"
-      describe(("%s (%d)"):format(name, index), function() visit(subject) end)
+      describe(("%s (%d)"):format(name, index), function() visit(subject_of(name, parameters)) end)
     end
   end
 end
 
--- The public fitted attributes, then each method's results on `queries`, as one list.
-function trial.outcome(subject, model, queries)
-  local outcome = {}
-  for _, field in ipairs(text.sorted_keys(model)) do
-    if field:sub(-1) == "_" then table.insert(outcome, model[field]) end
+-- A model's public fitted attributes, but for timings, and those of the models that it holds.
+local function attributes(value)
+  if type(value) ~= "table" then return value end
+  local found, is_model = {}, estimator.model.accept(value)
+  for _, field in ipairs(is_model and text.sorted_keys(value) or {}) do
+    local is_fitted = field:sub(-1) == "_" and field ~= "refit_time_" or field == "steps"
+    if is_fitted then table.insert(found, attributes(value[field])) end
   end
+  for i, item in ipairs(is_model and {} or value) do
+    found[i] = attributes(item)
+  end
+  return found
+end
+
+-- Those attributes, then each method's results on `queries`, as one list.
+function trial.outcome(subject, model, queries)
+  local outcome = attributes(model)
   for _, method in ipairs(subject.methods) do
     table.insert(outcome, { subject.method(method)(model, queries) })
   end

@@ -3,6 +3,7 @@
 local array = require "accel.array"
 local failure = require "accel.util.failure"
 local fitted = require "accel.learn.fitted"
+local frame = require "accel.frame"
 local generator = require "accel.random.generator"
 local input = require "accel.learn.input"
 local labels = require "accel.learn.labels"
@@ -13,10 +14,29 @@ local options = require "accel.util.options"
 local placement = require "accel.install.placement"
 local progress = require "accel.progress"
 local residence = require "accel.learn.residence"
+local sites = require "accel.learn.sites"
 local targets = require "accel.learn.targets"
 local text = require "accel.util.text"
+local view = require "accel.array.view"
 
 local calls = {}
+
+--- As `options.read`, but a parameter may be marked `is_required`.
+---@param definition accel.EstimatorDefinition
+---@param given any
+---@return table<string, any>
+function calls.read_parameters(definition, given)
+  local parameters = options.read(definition.parameters, given)
+  local absent
+  for name, option in pairs(definition.parameters) do
+    if option.is_required and parameters[name] == nil then
+      if given and given[name] then options.check(name, option[1], given[name]) end
+      if not absent or name < absent then absent = name end
+    end
+  end
+  if absent then options.check(absent, definition.parameters[absent][1], nil) end
+  return parameters
+end
 
 --- The parameters as they are now, checked again, since a user may have assigned to them.
 ---@param definition accel.EstimatorDefinition
@@ -27,13 +47,13 @@ function calls.parameters(definition, model)
   for name in pairs(definition.parameters) do
     current[name] = model[name]
   end
-  return options.read(definition.parameters, current)
+  return calls.read_parameters(definition, current)
 end
 
 ---@param parameters table
 ---@param call_options table
 ---@return string?
-local function device_asked_for(parameters, call_options)
+function calls.device_asked_for(parameters, call_options)
   return call_options.device or parameters.device ~= none and parameters.device or nil
 end
 
@@ -53,8 +73,10 @@ end
 ---@param asked string? the device option
 ---@param data any
 ---@param columns string[]?
+---@param site accel.Site?
 ---@return accel.Array, string[]?
-local function gather_samples(name, asked, data, columns)
+local function gather_samples(name, asked, data, columns, site)
+  if site then return input.samples(data, "X", columns, site.device) end
   local ok, samples, names = pcall(input.samples, data, "X", columns)
   if ok then return samples, names end
   local problem = samples --[[@as accel.Failure]]
@@ -66,8 +88,10 @@ local function gather_samples(name, asked, data, columns)
 end
 
 ---@param definition accel.EstimatorDefinition
----@return fun(points: accel.Array, name: string, dtype: accel.Dtype, device: string, set_scale: boolean?): accel.Array
-local function checker_of(definition)
+---@param reader accel.Reader?
+---@return fun(points: any, name: string, dtype: accel.Dtype, device: string, set_scale: boolean?): any
+local function checker_of(definition, reader)
+  if reader then return reader.ready end
   return definition.takes_nan and input.points_with_gaps or input.points
 end
 
@@ -79,17 +103,21 @@ local repeatable = setmetatable({}, { __close = function() native.set_repeatable
 ---@param data any
 ---@param given table?
 ---@param target any
-function calls.fit(definition, model, data, given, target)
+---@param outer accel.Site? that of an estimator which holds this one
+function calls.fit(definition, model, data, given, target, outer)
   local started, fit, name = native.now(), definition.fit, definition.name .. ":fit"
   local parameters = calls.parameters(definition, model)
   local call_options = options.read(fit.options, given)
-  local asked = device_asked_for(parameters, call_options)
-  local samples <close>, feature_names = gather_samples(name, asked, data)
+  local asked = calls.device_asked_for(parameters, call_options)
+  local reader = definition.reader
+  local read = reader and reader.read
+    or function() return gather_samples(name, asked, data, nil, outer) end
+  local samples <close>, feature_names = read(data)
   local dtype, home = array.real_type(samples.dtype), samples.device
   local given_y <close> = definition.supervised and targets.read(definition, target, #samples)
   local _ <close> = progress.begin(name)
   local seed = parameters.random_state and generator.seed_of(parameters.random_state)
-  local fields, warning = placement.run({
+  local fields, warning = sites.enter(outer, {
     name = name,
     shape = samples.shape,
     dtype = dtype,
@@ -97,9 +125,10 @@ function calls.fit(definition, model, data, given, target)
     device = asked,
     home = home,
     started = started,
-  }, function(device, send_home)
-    local X <close> = checker_of(definition)(samples, "X", dtype, device, true)
-    local context = { rng = seed and generator.new(seed), earlier = model }
+  }, function(site)
+    local device, send_home = site.device, site.is_scratch and view.alias or site.send_home
+    local X <close> = checker_of(definition, reader)(samples, "X", dtype, device, true)
+    local context = { rng = seed and generator.new(seed), earlier = model, send_home = send_home }
     if given_y then
       context.y, context.classes = targets.for_fit(given_y, dtype, device)
     end
@@ -119,7 +148,7 @@ function calls.fit(definition, model, data, given, target)
       if as_delivered then residence.remember(delivered[field], found[field]) end
     end
     -- A copy on the host lets the model outlive its device.
-    for _, value in pairs(placement.policy and delivered or {}) do
+    for _, value in pairs(placement.policy and not site.is_scratch and delivered or {}) do
       if native.is_array(value) then residence.on(value, "cpu") end
     end
     return delivered, concern
@@ -149,14 +178,10 @@ local function model_on(definition, model, parameters, device)
   return placed
 end
 
----@param name string
----@param asked string? the device option
 ---@param model table
----@param data any
+---@param samples accel.Array|accel.Table
 ---@param width integer? if the input is not in the space of the fit
----@return accel.Array
-local function read_samples(name, asked, model, data, width)
-  local samples = gather_samples(name, asked, data, not width and model.feature_names_in_ or nil)
+function calls.check_width(model, samples, width)
   if width and samples.shape[2] ~= width then
     failure.raise("X has %s, but transform gives %d", text.count(samples.shape[2], "column"), width)
   elseif not width and samples.shape[2] ~= model.n_features_in_ then
@@ -166,7 +191,6 @@ local function read_samples(name, asked, model, data, width)
       model.n_features_in_
     )
   end
-  return samples
 end
 
 ---@param classes accel.Classes
@@ -177,6 +201,21 @@ local function classes_beside(classes, codes)
   return residence.on(classes --[[@as accel.Array]], codes.device)
 end
 
+--- Text or booleans in a form that a metric takes, without a trip to the host.
+---@param codes accel.Array
+---@param classes string[]|boolean[]
+---@return accel.Frame|accel.Classes
+local function coded_labels(codes, classes)
+  if type(classes[1]) == "string" then
+    return frame.assemble(
+      { "y" },
+      function() return { values = view.alias(codes), labels = classes } end
+    )
+  end
+  local booleans <close> = array.from(classes, "classes_")
+  return labels.decode(codes, booleans)
+end
+
 --- The work is done in the type of the fit; floats come back in the type of the input.
 ---@param definition accel.EstimatorDefinition
 ---@param name string
@@ -184,23 +223,35 @@ end
 ---@param data any
 ---@param given table?
 ---@param target any
+---@param outer accel.Site? that of an estimator which holds this one
 ---@return any ...
-function calls.method(definition, name, model, data, given, target)
+function calls.method(definition, name, model, data, given, target, outer)
   local started, method = native.now(), definition.methods[name]
   fitted.check_kinds(definition, model)
   local parameters = calls.parameters(definition, model)
   local call_options = options.read(method.options, given)
   local full_name, asked =
-    definition.name .. ":" .. name, device_asked_for(parameters, call_options)
+    definition.name .. ":" .. name, calls.device_asked_for(parameters, call_options)
   local left_out = method.optional_input and (data == nil or data == none)
   local width = method.width and method.width(model)
-  local samples <close> = not left_out and read_samples(full_name, asked, model, data, width) or nil
+  local reader, columns =
+    not width and definition.reader or nil, not width and model.feature_names_in_ or nil
+  local samples <close> = not left_out
+      and (reader and reader.read(data, columns) or gather_samples(
+        full_name,
+        asked,
+        data,
+        columns,
+        outer
+      ))
+    or nil
+  if samples then calls.check_width(model, samples, width) end
   local given_y <close> = definition.supervised
     and method.takes_target
     and targets.read(definition, target, #samples)
   local subject = samples or model[definition.resident[1]]
   local dtype, home = array.real_type(subject.dtype), subject.device
-  return placement.run({
+  return sites.enter(outer, {
     name = full_name,
     shape = { #subject, model.n_features_in_ },
     dtype = model._dtype,
@@ -215,18 +266,25 @@ function calls.method(definition, name, model, data, given, target)
     device = asked,
     home = home,
     started = started,
-  }, function(device, send_home)
-    local X <close> = samples and checker_of(definition)(samples, "X", model._dtype, device)
+  }, function(site, send_back)
+    local device = site.device
+    local X <close> = samples and checker_of(definition, reader)(samples, "X", model._dtype, device)
     local y <close> = given_y and targets.for_method(given_y, model, device)
     local weights <close> = X and input.weights(call_options.sample_weight, X)
-    local context = setmetatable({ y = y, weights = weights }, { __index = call_options })
+    local context = setmetatable(
+      { y = y, weights = weights, send_back = send_back, dtype = dtype },
+      { __index = call_options }
+    )
     local results =
       table.pack(method.run(model_on(definition, model, parameters, device), X, context))
-    for i = 1, results.n do
-      results[i] = deliver(results[i], dtype, send_home)
+    for i = 1, method.delivers_itself and 0 or results.n do
+      results[i] = deliver(results[i], dtype, send_back)
     end
     if method.gives_classes then
       local codes <close> = results[1]
+      if site.keeps_codes and type(model.classes_) == "table" then
+        return coded_labels(codes, model.classes_)
+      end
       return labels.decode(codes, classes_beside(model.classes_, codes))
     end
     if method.arrange then return method.arrange(table.unpack(results, 1, results.n)) end

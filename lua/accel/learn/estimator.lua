@@ -1,6 +1,8 @@
 --- Makes a public estimator class from a definition that holds only the algorithm.
 local calls = require "accel.learn.calls"
+local describe = require "accel.learn.describe"
 local failure = require "accel.util.failure"
+local feature_names = require "accel.learn.feature_names"
 local fitted = require "accel.learn.fitted"
 local input = require "accel.learn.input"
 local is = require "accel.util.constraints"
@@ -8,7 +10,6 @@ local none = require "accel.util.none"
 local one_row = require "accel.learn.one_row"
 local options = require "accel.util.options"
 local saving = require "accel.learn.saving"
-local text = require "accel.util.text"
 local view = require "accel.array.view"
 
 local estimator = {}
@@ -18,7 +19,7 @@ local estimator = {}
 ---@class accel.EstimatorFit
 ---@field options accel.Schema?
 ---@field work fun(parameters: table, rows: number, columns: integer): number
----@field run fun(parameters: table, X: accel.Array, context: accel.FitContext): table, string?
+---@field run fun(parameters: table, X: any, context: accel.FitContext): table, string?
 
 ---@class accel.FitContext
 ---@field y accel.Array a vector or a column for each target; for a classifier, places in `classes`
@@ -26,6 +27,12 @@ local estimator = {}
 ---@field earlier table the model as it was, for a warm start
 ---@field weights accel.Array?
 ---@field rng accel.Generator if the estimator has a `random_state`
+---@field send_home accel.SendHome for arrays inside a field; a field that is an array is sent anyway
+
+--- For an X that is not a matrix of numbers. `read` runs once, and `ready` on each device tried.
+---@class accel.Reader
+---@field read fun(value: any, wanted_names: string[]?): accel.Table, string[]?
+---@field ready fun(X: accel.Table, name: string, dtype: accel.Dtype, device: string): accel.Table
 
 --- `run` also gets the call's options, with `weights`. `arrange` regroups the delivered results.
 ---@class accel.EstimatorMethod
@@ -33,6 +40,7 @@ local estimator = {}
 ---@field takes_target boolean? called as method(X, y, options)
 ---@field width (fun(model: table): integer)? of X, if that is not in the space of the fit
 ---@field gives_classes boolean? `run` gives places in `classes_`, which become the labels
+---@field delivers_itself boolean? `run` passes results through `context.send_back`; see `context.dtype`
 ---@field optional_input boolean? X may be left out, and is then nil
 ---@field run fun(model: table, X: any, context: table): ...
 ---@field arrange (fun(...): ...)?
@@ -52,6 +60,14 @@ local estimator = {}
 ---@field classifier boolean? y holds class labels, which become `classes_`
 ---@field takes_nan boolean? NaN in X is a missing value
 ---@field labels string? the attribute that fit_predict returns
+---@field reader accel.Reader?
+---@field names_out (fun(model: table, names: string[]): string[])|false|nil of what transform gives
+---@field attributes table<string, fun(model: table): any>? read like fields, but never stored
+---@field listed string? the parameter that the list part of the constructor's table gives
+---@field extend fun(methods: table<string, function>)? replaces or adds internal methods
+---@field publish_one_row function? in the place of `one_row.publish`
+---@field check_saveable fun(model: table)?
+---@field metatable table? of its models; set by `define`
 
 --- For the options of a `fit` or a method that takes weights.
 estimator.sample_weight = { is.any_of(is.array_like, is.number { above = 0 }, is.none) }
@@ -136,20 +152,44 @@ local function add_derived_methods(definition, methods)
       )
     end
   end
-end
-
---- As in `KMeans{n_clusters = 3}`, with only what differs from the defaults.
----@param definition accel.EstimatorDefinition
----@param model table
----@return string
-local function describe(definition, model)
-  local shown = {}
-  for _, name in ipairs(text.sorted_keys(definition.parameters)) do
-    if model[name] ~= definition.parameters[name].default then
-      shown[#shown + 1] = name .. " = " .. text.show(model[name])
+  if methods.transform and definition.names_out ~= false then
+    function methods.get_feature_names_out(model, names)
+      return feature_names.get(definition, model, names)
     end
   end
-  return definition.name .. "{" .. table.concat(shown, ", ") .. "}"
+end
+
+--- Lets a model's attributes be worked out when they are asked for.
+---@param attributes table<string, fun(model: table): any>
+---@param metatable table
+local function add_attributes(attributes, metatable)
+  local methods = metatable.__index
+  function metatable.__index(model, key)
+    local attribute = attributes[key]
+    if attribute then return attribute(model) end
+    return methods[key]
+  end
+end
+
+--- Moves the list part of a constructor's table to the parameter that it stands for.
+---@param definition accel.EstimatorDefinition
+---@param given any
+---@param extra any
+---@return any
+local function gather_list(definition, given, extra)
+  local name = definition.listed
+  if name and (extra ~= nil or given ~= nil and not is.plain_table(given)) then
+    failure.raise("takes one table, as in %s{first, second}", definition.name)
+  end
+  if not (name and given) then return given end
+  local named, list = {}, {}
+  for key, value in pairs(given) do
+    (math.type(key) == "integer" and list or named)[key] = value
+  end
+  if next(list) == nil then return given end
+  if named[name] ~= nil then failure.raise("%s is given both by name and as a list", name) end
+  named[name] = list
+  return named
 end
 
 --- Every estimator also takes `device`, which is the default for its calls.
@@ -173,23 +213,32 @@ function estimator.define(definition)
   local methods = common_methods(definition)
   add_own_methods(definition, methods)
   add_derived_methods(definition, methods)
+  if definition.extend then definition.extend(methods) end
   local metatable = {
     __name = definition.name,
     __index = {},
     __tostring = function(model) return describe(definition, model) end,
     definition = definition,
   }
+  definition.metatable = metatable
   saving.define(definition, metatable)
-  one_row.publish(definition, methods, metatable)
+  local publish_one_row = definition.publish_one_row or one_row.publish
+  publish_one_row(definition, methods, metatable)
   failure.publish_methods(
     definition.name,
     methods,
     metatable.__index,
     function(value) return getmetatable(value) == metatable end
   )
+  if definition.attributes then add_attributes(definition.attributes, metatable) end
   return failure.public(
     definition.name,
-    function(given) return setmetatable(options.read(definition.parameters, given), metatable) end
+    function(...)
+      return setmetatable(
+        calls.read_parameters(definition, gather_list(definition, ...)),
+        metatable
+      )
+    end
   )
 end
 

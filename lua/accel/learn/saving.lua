@@ -5,7 +5,6 @@ local failure = require "accel.util.failure"
 local fitted = require "accel.learn.fitted"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
-local options = require "accel.util.options"
 local residence = require "accel.learn.residence"
 local state = require "accel.io.saved.state"
 local text = require "accel.util.text"
@@ -15,16 +14,31 @@ local saving = {}
 local named_values = is.such_that("a table", is.plain_table)
 local parts = { parameters = { named_values }, fit = { named_values, optional = true } }
 
+--- A field, with the host's copy in the place of each array whose device is lost.
+---@param value any
+---@return any
+local function rescued(value)
+  if native.is_array(value) then
+    return native.device(value.device).loss and residence.on(value, "cpu") or value
+  end
+  if type(value) ~= "table" or getmetatable(value) then return value end
+  local copy = {}
+  for key, item in pairs(value) do
+    copy[key] = native.is_array(item) and rescued(item) or item
+  end
+  return copy
+end
+
 ---@param definition accel.EstimatorDefinition
 ---@param model table
 ---@return table
 local function fields_of(definition, model)
   local parameters, fit = calls.parameters(definition, model), {}
+  if definition.check_saveable then definition.check_saveable(model) end
   parameters.device = nil
   for name, value in pairs(model) do
     if fitted.is_field(name) and not definition.parameters[name] then
-      local is_lost = native.is_array(value) and native.device(value.device).loss
-      fit[name] = is_lost and residence.on(value, "cpu") or value
+      fit[name] = rescued(value)
     elseif not definition.parameters[name] then
       local problem = "%s is neither a parameter nor part of the fit; save it beside the model"
       failure.raise(problem, text.show(name))
@@ -41,7 +55,7 @@ end
 local function restore(definition, metatable, fields)
   fields = state.check(parts, fields)
   if fields.parameters.device ~= nil then failure.raise "it names a device" end
-  local model = options.read(definition.parameters, fields.parameters)
+  local model = calls.read_parameters(definition, fields.parameters)
   if fields.fit then fitted.replace(definition, model, fitted.check(definition, fields.fit)) end
   return setmetatable(model, metatable)
 end

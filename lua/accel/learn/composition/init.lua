@@ -1,1 +1,4 @@
-return {}
+return {
+  ColumnTransformer = require "accel.learn.composition.column_transformer",
+  Pipeline = require "accel.learn.composition.pipeline",
+}

@@ -4,6 +4,7 @@ local array = require "accel.array"
 local elementwise = require "accel.array.elementwise"
 local estimator = require "accel.learn.estimator"
 local failure = require "accel.util.failure"
+local feature_names = require "accel.learn.feature_names"
 local is = require "accel.util.constraints"
 local reduce = require "accel.array.reduce"
 
@@ -30,7 +31,7 @@ local function define(own, forward, backward)
   own.takes_nan, own.methods =
     true, { transform = { run = forward }, inverse_transform = { run = backward } }
   function own.fit.work() return 0 end -- moving the data to a card takes longer than scaling it
-  own.work_per_row = own.fit.work
+  own.work_per_row, own.names_out = own.fit.work, feature_names.unchanged
   scalers[own.name] = estimator.define(own)
 end
 

@@ -1,5 +1,6 @@
 --- KFold and StratifiedKFold. A splitter gives each row a fold, and each fold is tested once.
 local array = require "accel.array"
+local classes = require "accel.io.saved.classes"
 local elementwise = require "accel.array.elementwise"
 local failure = require "accel.util.failure"
 local generator = require "accel.random.generator"
@@ -66,8 +67,8 @@ end
 ---@param count integer of folds
 ---@return accel.Array
 local function class_keys(on, y, count)
-  local classes, codes = on:encode({ y }, "use KFold")
-  local sizes = on:totals(codes, #classes)
+  local found, codes = on:encode({ y }, "use KFold")
+  local sizes = on:totals(codes, #found)
   local least, most = reduce.whole("min", sizes), reduce.whole("max", sizes)
   if most < count then
     failure.raise(
@@ -84,7 +85,7 @@ local function class_keys(on, y, count)
   end
   local backwards = { -1, 1, -1 } -- of equal places the last counts
   local firsts =
-    on:scatter(on:slice(on:count_up(#codes), backwards), on:slice(codes, backwards), #classes)
+    on:scatter(on:slice(on:count_up(#codes), backwards), on:slice(codes, backwards), #found)
   return on:take(firsts, codes)
 end
 
@@ -126,6 +127,29 @@ local function fold_of_each(on, n, count, strata, seed)
   return on:scatter(on:add(in_turn, 1), mixed, n)
 end
 
+--- Settles the seed, so that the function gives the same folds each time. It gives each row's fold,
+--- from 1, and leaves any warning in the workspace.
+---@param splitter accel.Splitter
+---@param n integer of rows
+---@return fun(on: accel.Workspace, strata: accel.Labels?): accel.Array
+function folds.plan(splitter, n)
+  local parameters = parameters_of(splitter)
+  local count = parameters.n_splits
+  if count > n then failure.raise("n_splits is %d, but X has %s", count, text.count(n, "row")) end
+  local seed = parameters.shuffle and generator.seed_of(parameters.random_state)
+  return function(on, strata) return fold_of_each(on, n, count, strata, seed) end
+end
+
+--- Whether it splits by the classes of y, which must then be there.
+---@param splitter accel.Splitter
+---@param has_y boolean
+---@return boolean
+function folds.is_stratified(splitter, has_y)
+  local is_stratified = names[getmetatable(splitter)] == "StratifiedKFold"
+  if is_stratified and not has_y then failure.raise "y is missing; it gives the classes" end
+  return is_stratified
+end
+
 local split_options = { device = { is.device } }
 
 --- Each row's fold, from 1, as an i64 vector that lives where the data does.
@@ -139,15 +163,10 @@ function folds.assign(splitter, X, y, given)
   local wanted, data, count =
     options.read(split_options, given), rows.read(X, "X"), parameters.n_splits
   local has_y, n = y ~= nil and y ~= none, #data
-  if class == "StratifiedKFold" and not has_y then
-    failure.raise "y is missing; it gives the classes"
-  end
-  local strata <close> = class == "StratifiedKFold" and labels.read(y, "y") or nil
+  local strata <close> = folds.is_stratified(splitter, has_y) and labels.read(y, "y") or nil
   local targets = strata and strata.values or has_y and rows.read(y, "y") or nil
   if targets then rows.check_count(targets, "y", n) end
-  if count > n then failure.raise("n_splits is %d, but X has %s", count, text.count(n, "row")) end
-  local name, seed =
-    class .. ":split", parameters.shuffle and generator.seed_of(parameters.random_state)
+  local name, plan = class .. ":split", folds.plan(splitter, n)
   local assigned, warnings = placement.run({
     name = name,
     shape = { n },
@@ -157,7 +176,7 @@ function folds.assign(splitter, X, y, given)
     home = rows.home(data, targets),
   }, function(device, send_home)
     local on <close> = workspace.new(device, "f32")
-    return send_home(fold_of_each(on, n, count, strata, seed)), on.warnings
+    return send_home(plan(on, strata)), on.warnings
   end)
   if warnings[1] then log.warn("%s: %s", name, warnings[1]) end
   return assigned, count
@@ -224,7 +243,14 @@ local function define(name)
   end
   names[metatable] = name
   failure.publish_methods(name, Splitter, metatable.__index, folds.is_splitter)
-  return function(given) return setmetatable(read_parameters(given), metatable) end
+  local function new(given) return setmetatable(read_parameters(given), metatable) end
+  classes.define {
+    name = "learn." .. name,
+    metatable = metatable,
+    fields_of = parameters_of,
+    restore = new,
+  }
+  return new
 end
 
 folds.KFold, folds.StratifiedKFold = define "KFold", define "StratifiedKFold"
