@@ -54,7 +54,7 @@ GPU_OP(coordinate_descent) {
   ACCEL_TRY(gpu_accum_new(gpu, 1, &outcome));
   ACCEL_TRY(GPU_LAUNCH(gpu, kernel("coordinate_descent", args->w), grid_of(1, 1, 1),
                        ARRAY_ARG(args->w), ARRAY_ARG(args->slopes), ARRAY_ARG(args->gram),
-                       ARRAY_ARG(&outcome), INTEGER_ARG(args->d), REAL_ARG(args->l1),
+                       ARRAY_ARG(args->l1), ARRAY_ARG(&outcome), INTEGER_ARG(args->d),
                        INTEGER_ARG(args->positive), REAL_ARG(args->least_gain),
                        INTEGER_ARG(args->most_sweeps)));
   double settled;

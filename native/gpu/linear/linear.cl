@@ -72,9 +72,9 @@ KERNEL void finish_totals(ARRAY(const accum, partials), ARRAY(accum, loss), ARRA
 // One group. A thread alone reads and writes the coordinates whose number is its own modulo the
 // size.
 KERNEL void coordinate_descent(ARRAY(real, w), ARRAY(real, slopes), ARRAY(const real, gram),
-                               ARRAY(accum, outcome), i64 d, real l1, i64 positive, real least_gain,
-                               i64 most_sweeps) {
-  SEEK(w), SEEK(slopes), SEEK(gram), SEEK(outcome);
+                               ARRAY(const real, l1), ARRAY(accum, outcome), i64 d, i64 positive,
+                               real least_gain, i64 most_sweeps) {
+  SEEK(w), SEEK(slopes), SEEK(gram), SEEK(l1), SEEK(outcome);
   LOCAL_STORAGE real shared_step[1];
   bool settled = false;
   for (i64 sweep = 0; sweep < most_sweeps && !settled; sweep++) {
@@ -82,7 +82,7 @@ KERNEL void coordinate_descent(ARRAY(real, w), ARRAY(real, slopes), ARRAY(const 
     for (i64 j = 0; j < d; j++) {
       real curvature = gram[j * d + j];
       if (j % GROUP_SIZE == thread_id()) {
-        real best = coordinate_minimum(w[j], slopes[j], curvature, l1, positive != 0);
+        real best = coordinate_minimum(w[j], slopes[j], curvature, l1[j], positive != 0);
         shared_step[0] = best - w[j];
         w[j] = best;
       }

@@ -101,7 +101,7 @@ return {
             local row, column = (at - 1) // d, (at - 1) % d
             return (row == 2 or column == 2) and 0 or 2 / 4 ^ math.abs(row - column)
           end),
-          l1 = 0.5,
+          l1 = tensor.weights(d, T),
           positive = i == 3,
           least_gain = 1e-3,
           most_sweeps = i == 4 and 2 or 50,
@@ -115,7 +115,7 @@ return {
         local best_gain = 0
         for j = 1, d do
           local row = tensor.row(args.gram, j)
-          local pull = soft_threshold(row[j] * w[j] - slopes[j], args.l1, args.positive)
+          local pull = soft_threshold(row[j] * w[j] - slopes[j], args.l1[j], args.positive)
           local step = (row[j] > 0 and pull / row[j] or 0) - w[j]
           w[j], best_gain = w[j] + step, math.max(best_gain, row[j] * step ^ 2 / 2)
           for f = 1, d do

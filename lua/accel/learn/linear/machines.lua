@@ -11,6 +11,7 @@ local options = require "accel.util.options"
 local predictors = require "accel.learn.predictors"
 local progress = require "accel.progress"
 local regressor = require "accel.learn.linear.regressor"
+local rows = require "accel.learn.linear.rows"
 local smooth = require "accel.learn.linear.smooth"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
@@ -39,7 +40,6 @@ local function as_hinges(m, loss, parameters)
   }
 end
 
---- A fit to wide data lies in the span of its rows, where the problem is square.
 ---@param fit accel.Array
 ---@param loss accel.Loss
 ---@param parameters table
@@ -48,14 +48,10 @@ local function solve_hinges(fit, loss, parameters)
   local m <close> = algebra.workspace()
   local problem, X = as_hinges(m, loss, parameters), loss.X
   if #X >= X.shape[2] then return interior.solve(fit, problem, parameters) end
-  local span = m:basis(m:t(widened(m, X)))
-  problem.X = m:product(widened(m, X), span)
-  local within = m:keep(array.full({ 1, 1 + #X }, 0, "f64", "cpu"))
-  local rounds, converged = interior.solve(within, problem, parameters)
-  local coefficients = m:product(m:like(m:slice(within, {}, { 2 }), span), m:t(span))
-  array.assign(m:slice(fit, {}, { 1, 1 }), m:slice(within, {}, { 1, 1 }))
-  array.assign(m:slice(fit, {}, { 2 }), m:like(coefficients, fit))
-  return rounds, converged
+  return rows.within_span(fit, X, function(within, square)
+    problem.X = square
+    return interior.solve(within, problem, parameters)
+  end)
 end
 
 --- Solves a problem of its own for each score.

@@ -1,23 +1,25 @@
---- Limited-memory BFGS on the host, for a smooth convex function plus weighted absolute values. With
---- those, a step keeps to one orthant, and works among the variables that are free to move in it.
+--- Minimises a smooth convex function plus weighted absolute values, on the host.
 local algebra = require "accel.learn.algebra"
-local array = require "accel.array"
-local native = require "accel.native"
 local progress = require "accel.progress"
 local view = require "accel.array.view"
 
-local ops = native.ops
-local dot = ops.weighted_sum
+local dot = require("accel.native").ops.weighted_sum
 
 local quasi_newton = {}
 
-local MEMORY <const>, MOST_TRIALS <const>, SUFFICIENT <const> = 12, 40, 1e-4
+local MOST_TRIALS <const>, SUFFICIENT <const> = 40, 1e-4
+
+--- A search ends after so many rounds without a gain, which only rounding can cause.
+local PATIENCE <const> = 6
 
 --- Every array is an f64 vector on the host.
 ---@class accel.ConvexProblem
 ---@field evaluate fun(m: accel.Algebra, x: accel.Array): number, accel.Array the smooth part, and its slopes
----@field precondition fun(m: accel.Algebra, slopes: accel.Array): accel.Array by a guess at the inverse Hessian
----@field l1 accel.Array? the weights of the absolute values; `precondition` must then be diagonal
+---@field secants fun(): accel.Secants which start from a guess at the curvature
+---@field renew fun(m: accel.Algebra, x: accel.Array)? improves that guess
+---@field rounds_per_renewal integer
+---@field l1 accel.Array? the weights of the absolute values
+---@field may_vanish boolean the least value may be 0
 ---@field noise number the share of a value that may be rounding
 ---@field goal number the share of the value that may be left ungained
 ---@field most_rounds integer
@@ -27,8 +29,6 @@ local MEMORY <const>, MOST_TRIALS <const>, SUFFICIENT <const> = 12, 40, 1e-4
 ---@field value number
 ---@field slopes accel.Array of the smooth part
 ---@field steepest accel.Array the shortest subgradient
-
----@alias accel.Curvature { step: accel.Array, change: accel.Array }
 
 ---@param problem accel.ConvexProblem
 ---@param x accel.Array
@@ -51,86 +51,29 @@ local function visit(problem, x)
   }
 end
 
---- The history as the variables in `free` saw it, without the pairs that show no curvature.
----@param m accel.Algebra
----@param history accel.Curvature[]
----@param free accel.Array?
----@return table[]
-local function usable_pairs(m, history, free)
-  local usable = {}
-  for _, pair in ipairs(history) do
-    local step = free and m:map("multiply", pair.step, free) or pair.step
-    local change = free and m:map("multiply", pair.change, free) or pair.change
-    local curvature = dot(step, change)
-    local is_sound = curvature > (free and math.max(dot(pair.step, pair.change) / 2, 0) or 0)
-    if is_sound then
-      usable[#usable + 1] = { step = step, change = change, curvature = curvature }
-    end
-  end
-  return usable
-end
-
---- The two-loop recursion. The step is the negative of the result.
----@param m accel.Algebra
----@param problem accel.ConvexProblem
----@param here accel.Iterate
----@param history accel.Curvature[]
----@return accel.Array
-local function find_ascent(m, problem, here, history)
-  local free = problem.l1
-    and m:map("logical_or", m:map("logical_or", here.x, here.steepest), m:map("eq", problem.l1, 0))
-  local usable = usable_pairs(m, history, free)
-  local ascent, spare =
-    m:keep(array.copy(here.steepest)), m:keep(native.empty({ #here.x }, "f64", "cpu"))
-  local function add(factor, vector)
-    ops.map(spare, "multiply", "f64", vector, factor)
-    ops.map(ascent, "add", "f64", ascent, spare)
-  end
-  for i = #usable, 1, -1 do
-    usable[i].share = dot(usable[i].step, ascent) / usable[i].curvature
-    add(-usable[i].share, usable[i].change)
-  end
-  local last = usable[#usable]
-  local scale = last and last.curvature / dot(last.change, problem.precondition(m, last.change))
-    or 1
-  ascent = m:map("multiply", problem.precondition(m, ascent), scale)
-  for _, pair in ipairs(usable) do
-    add(pair.share - dot(pair.change, ascent) / pair.curvature, pair.step)
-  end
-  return ascent
-end
-
---- Stops at 0 each penalised variable that would leave the orthant.
----@param m accel.Algebra
----@param l1 accel.Array
----@param here accel.Iterate
----@param x accel.Array
----@return accel.Array
-local function keep_to_orthant(m, l1, here, x)
-  local side = m:where(m:map("eq", here.x, 0), m:map("negative", here.steepest), here.x)
-  local stays = m:map("gt", m:map("multiply", x, m:map("sign", side)), 0)
-  return m:where(m:map("logical_or", stays, m:map("eq", l1, 0)), x, 0)
-end
-
 --- Backtracks from a whole step. Near the end the values drown in rounding, and the slopes decide.
 ---@param m accel.Algebra
 ---@param problem accel.ConvexProblem
+---@param model accel.Secants
 ---@param here accel.Iterate
----@param ascent accel.Array
+---@param whole accel.Array
 ---@return accel.Iterate?
-local function search_line(m, problem, here, ascent)
+local function search_line(m, problem, model, here, whole)
   local length = 1
   for _ = 1, MOST_TRIALS do
-    local x = m:map("subtract", here.x, m:map("multiply", ascent, length))
-    if problem.l1 then x = keep_to_orthant(m, problem.l1, here, x) end
+    local x = m:map("add", here.x, m:map("multiply", whole, length))
+    if model.confine then x = model.confine(m, here, x) end
     local step, shrink = m:map("subtract", x, here.x), 0.5
-    local slope = dot(step, here.steepest)
+    local kinks = problem.l1
+        and dot(m:map("subtract", m:map("abs", x), m:map("abs", here.x)), problem.l1)
+      or 0
+    local slope = dot(step, here.slopes) + kinks
     if slope < 0 then
       local there = visit(problem, x)
       local rise = there.value - here.value
       local is_level = math.abs(rise) <= problem.noise * here.value
       if rise <= SUFFICIENT * slope then return there end
-      if is_level and dot(step, there.steepest) <= -0.8 * slope then return there end
+      if is_level and dot(step, there.slopes) + kinks <= -0.8 * slope then return there end
       shrink = slope / (2 * (slope - rise))
     end
     length = length * (shrink > 0.1 and math.min(shrink, 0.5) or 0.1)
@@ -141,25 +84,33 @@ end
 ---@param start accel.Array
 ---@return accel.Array x, integer rounds, number left the share of the value that remains, as estimated
 function quasi_newton.minimise(problem, start)
-  local here, history, rounds = visit(problem, start), {}, 0
-  local least_scale = math.max(here.value / 100, 1e-300) -- for a value that falls towards 0
+  local here, model, goal = visit(problem, start), problem.secants(), problem.goal
+  local least_scale = math.max(problem.may_vanish and here.value / 100 or 0, 1e-300)
+  local lowest, least_left, rounds, idle, learnt = math.huge, math.huge, 0, 0, 0
   while true do
     local m <close> = algebra.workspace()
-    local ascent = find_ascent(m, problem, here, history)
-    local left = math.abs(dot(ascent, here.steepest)) / 2 / math.max(here.value, least_scale)
-    if left <= problem.goal or rounds == problem.most_rounds then return here.x, rounds, left end
-    progress.converging(left, problem.goal, rounds / problem.most_rounds)
-    local there = search_line(m, problem, here, ascent)
-    if not there and #history == 0 then return here.x, rounds, left end
+    local step, slope = model.propose(m, here)
+    local left = math.abs(slope) / 2 / math.max(here.value, least_scale)
+    idle = (here.value < lowest or left < least_left) and 0 or idle + 1
+    if left <= goal or rounds == problem.most_rounds or idle == PATIENCE then
+      return here.x, rounds, left
+    end
+    progress.converging(left, goal, rounds / problem.most_rounds)
+    local is_slow = (left / least_left) ^ problem.rounds_per_renewal * left > goal
+    lowest, least_left = math.min(lowest, here.value), math.min(least_left, left)
+    if problem.renew and learnt >= problem.rounds_per_renewal and is_slow then
+      problem.renew(m, here.x)
+      -- Where curvature changes this much, the estimate of what is left is not to be trusted far.
+      model, learnt, goal = problem.secants(), 0, math.max(problem.goal / 1000, problem.noise ^ 2)
+      step = model.propose(m, here)
+    end
+    local there = search_line(m, problem, model, here, step)
+    if not there and learnt == 0 then return here.x, rounds, left end
     if there then
-      if #history == MEMORY then table.remove(history, 1) end
-      history[#history + 1] = {
-        step = view.alias(m:map("subtract", there.x, here.x)),
-        change = view.alias(m:map("subtract", there.slopes, here.slopes)),
-      }
-      here, rounds = there, rounds + 1
+      model.learn(m:map("subtract", there.x, here.x), m:map("subtract", there.slopes, here.slopes))
+      here, rounds, learnt = there, rounds + 1, learnt + 1
     else
-      history = {}
+      model, learnt = problem.secants(), 0
     end
   end
 end

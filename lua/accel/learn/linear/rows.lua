@@ -1,6 +1,8 @@
 --- Wide data, by way of the products of its rows: the counterpart of learn/moments.lua.
+local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
 local blocks = require "accel.learn.linear.blocks"
+local factors = require "accel.linalg.factors"
 local native = require "accel.native"
 local reduce = require "accel.array.reduce"
 
@@ -73,6 +75,30 @@ function rows.combine(m, data, found, duals)
     select(2, centre(m, found, m:like(assert(data.Y), roots)))
   )
   return columns, means
+end
+
+--- A fit whose only penalty is on squares lies in the span of the rows. Calls `improve` with the fit
+--- and with X in a basis of that span, where X is square, and turns the fit back.
+---@param fit accel.Array with the layout of iteration.pass
+---@param X accel.Array
+---@param improve fun(fit: accel.Array, X: accel.Array): integer, boolean
+---@return integer, boolean
+function rows.within_span(fit, X, improve)
+  local m <close> = algebra.workspace()
+  local span, triangle =
+    m:keep(factors.qr(m:t(m:keep(array.ready(X, array.widest_real(X.device)))), "reduced"))
+  local within = m:keep(native.empty({ #fit, 1 + #X }, "f64", "cpu"))
+  local function turn(from, to, basis)
+    array.assign(m:slice(to, {}, 1), m:slice(from, {}, 1))
+    array.assign(
+      m:slice(to, {}, { 2 }),
+      m:like(m:product(m:like(m:slice(from, {}, { 2 }), span), basis), to)
+    )
+  end
+  turn(fit, within, span)
+  local rounds, converged = improve(within, m:like(m:t(triangle), span))
+  turn(within, fit, m:t(span))
+  return rounds, converged
 end
 
 return rows

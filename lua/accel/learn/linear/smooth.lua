@@ -1,89 +1,16 @@
---- Fits a linear model whose loss is smooth. The search works on centred columns and guesses the
---- curvature from their covariance, so their units, offsets and correlations cost it little.
+--- Fits a linear model whose loss is smooth. The search works on centred columns and from a guess at the
+--- curvature, so their units, offsets and correlations cost it little.
 local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
+local curvature = require "accel.learn.linear.curvature"
 local iteration = require "accel.learn.linear.iteration"
-local lu = require "accel.linalg.lu"
-local moments = require "accel.learn.moments"
 local ops = require("accel.native").ops
 local quasi_newton = require "accel.learn.linear.quasi_newton"
+local rows = require "accel.learn.linear.rows"
+local secants = require "accel.learn.linear.secants"
 local view = require "accel.array.view"
 
 local smooth = {}
-
-local WIDEST_COVARIANCE <const>, SAMPLE_ROWS <const> = 512, 8192
-
---- The objective is the summed loss, plus l1 |w| + l2 w² / 2 for each coefficient w.
----@class accel.Penalty
----@field l1 number
----@field l2 number
----@field intercept_scaling number? if given, the intercept over this is penalised too
-
---- The means of the columns, and their covariance from a sample of the rows, or else their variances.
----@param m accel.Algebra
----@param loss accel.Loss
----@param mass number
----@param whole boolean
----@return accel.Array means, accel.Array spread
-local function find_spread(m, loss, mass, whole)
-  local X = loss.X
-  local function on_host(a) return m:keep(array.ready(a, "f64", "cpu")) end
-  if not whole then return on_host(m:along("mean", X, 1)), on_host(m:along("var", X, 1)) end
-  local every = { 1, -1, (#X - 1) // SAMPLE_ROWS + 1 }
-  local sample = m:like(m:slice(X, every), X)
-  local weights = loss.weights and m:map("add", m:slice(loss.weights, every), 1e-3 * mass / #X)
-  local gram, means = moments.gram(m, { X = sample, weights = weights, centred = true })
-  local spread = m:map("divide", on_host(gram), weights and ops.weighted_sum(weights) or #sample)
-  -- No direction may look flatter than the sample, or its rounding, can vouch for.
-  local doubt = math.max(#sample < #X and 1 / #sample or 0, math.sqrt(algebra.EPSILON[X.dtype]))
-  array.assign(m:diagonal(spread), m:map("multiply", m:diagonal(spread), 1 + doubt))
-  return on_host(means), spread
-end
-
---- The inverse of the guessed Hessian, of which the intercept's part comes first.
----@param m accel.Algebra
----@param spread accel.Array of the coefficients' part
----@param of_intercept number
----@return accel.Array
-local function invert(m, spread, of_intercept)
-  local width, is_whole = #spread + 1, spread.ndim == 2
-  local inverse = m:keep(array.full({ width, is_whole and width or nil }, 0, "f64", "cpu"))
-  array.assign(m:slice(is_whole and m:diagonal(inverse) or inverse, { 1, 1 }), 1 / of_intercept)
-  if not is_whole then
-    array.assign(m:slice(inverse, { 2 }), m:map("divide", 1, m:divisors(spread)))
-    return inverse
-  end
-  local scales = m:divisors(m:map("sqrt", m:diagonal(spread)))
-  local function scaled(a) return m:map("divide", m:map("divide", a, scales), m:column(scales)) end
-  local unit = scaled(spread)
-  array.assign(m:diagonal(unit), 1 + 1e-12)
-  array.assign(m:slice(inverse, { 2 }, { 2 }), scaled(m:keep((lu.inverse(unit)))))
-  return inverse
-end
-
---- The origin about which the intercept and the coefficients do not interact, and `invert` there.
----@param m accel.Algebra
----@param loss accel.Loss
----@param penalty accel.Penalty
----@param count integer of scores
----@param fit_intercept boolean
----@return accel.Array origin, accel.Array inverse
-local function guess_curvature(m, loss, penalty, count, fit_intercept)
-  local mass = loss.weights and ops.weighted_sum(loss.weights) or #loss.X
-  local curvature = mass / (loss.kind == "logistic" and 4 or count)
-  local is_whole = penalty.l1 == 0 and loss.X.shape[2] <= WIDEST_COVARIANCE
-  local means, spread = find_spread(m, loss, mass, is_whole)
-  local scaling = penalty.intercept_scaling
-  local of_intercept = fit_intercept and curvature + (scaling and penalty.l2 / scaling ^ 2 or 0)
-    or math.huge
-  local centring = scaling and penalty.l1 > 0 and 0 or curvature / of_intercept
-  local offsets = m:map("multiply", means, is_whole and m:column(means) or means)
-  spread =
-    m:map("multiply", m:map("add", spread, m:map("multiply", offsets, 1 - centring)), curvature)
-  local diagonal = is_whole and m:diagonal(spread) or spread
-  array.assign(diagonal, m:map("add", diagonal, penalty.l2))
-  return m:map("multiply", means, centring), invert(m, spread, of_intercept)
-end
 
 --- A weight of the penalty for each place in a fit.
 ---@param m accel.Algebra
@@ -109,23 +36,40 @@ local function moved(m, flat, offset)
   return fit
 end
 
---- Improves `fit` in place. It has the layout of iteration.pass.
+--- How many rounds take as long as finding the true curvature, and at least a few.
+---@param X accel.Array
+---@param count integer of scores
+---@return integer
+local function rounds_per_renewal(X, count)
+  local n, d = table.unpack(X.shape)
+  local round, renewal = 8.0 * X.size * (count + 2) + 2e7, count * (n + 4.0 * d) * d * (d + 100)
+  return math.max(math.ceil(2 * renewal / round), 4)
+end
+
 ---@param fit accel.Array
 ---@param loss accel.Loss
 ---@param penalty accel.Penalty
----@param parameters table with fit_intercept, tol and max_iter
+---@param parameters table
 ---@return integer rounds, boolean converged
-function smooth.improve(fit, loss, penalty, parameters)
+local function search(fit, loss, penalty, parameters)
   local m <close> = algebra.workspace()
   local shape, size, scaling = fit.shape, fit.size, penalty.intercept_scaling or math.huge
-  local origin, inverse = guess_curvature(m, loss, penalty, #fit, parameters.fit_intercept)
+  local guess = curvature.guess(loss, penalty, #fit, parameters.fit_intercept)
+  local origin = guess.origin
   local back = m:column(m:map("negative", origin))
   local l2 = spread_over(m, shape, penalty.l2, penalty.l2 / scaling ^ 2)
+  local l1 = penalty.l1 > 0 and spread_over(m, shape, penalty.l1, penalty.l1 / scaling) or nil
   local problem = {
-    l1 = penalty.l1 > 0 and spread_over(m, shape, penalty.l1, penalty.l1 / scaling) or nil,
+    l1 = l1,
     noise = 64 * algebra.EPSILON[loss.X.dtype],
     goal = iteration.goal(parameters.tol, loss.X.dtype),
     most_rounds = parameters.max_iter,
+    may_vanish = penalty.l1 == 0 and penalty.l2 == 0,
+    secants = function()
+      return (l1 and guess.blocks and secants.proximal or secants.limited)(guess, l1)
+    end,
+    renew = guess.blocks and function(round, x) guess:renew(moved(round, x, back)) end,
+    rounds_per_renewal = rounds_per_renewal(loss.X, #fit),
   }
 
   function problem.evaluate(round, x)
@@ -140,17 +84,27 @@ function smooth.improve(fit, loss, penalty, parameters)
     return total + ops.weighted_sum(flat, pull) / 2, flat_slopes
   end
 
-  function problem.precondition(round, slopes)
-    local rows = round:reshape(slopes, shape)
-    rows = inverse.ndim == 2 and round:product(rows, inverse)
-      or round:map("multiply", rows, inverse)
-    return round:reshape(rows, { size })
-  end
-
   local start <close> = view.reshape(moved(m, fit, m:column(origin)), { size })
   local x, rounds, left = quasi_newton.minimise(problem, start)
   array.assign(fit, moved(m, m:keep(x), back))
-  return rounds, left <= 100 * problem.goal
+  return rounds, left <= math.max(100 * problem.goal, algebra.EPSILON[loss.X.dtype])
+end
+
+--- Improves `fit` in place. It has the layout of iteration.pass.
+---@param fit accel.Array
+---@param loss accel.Loss
+---@param penalty accel.Penalty
+---@param parameters table with fit_intercept, tol and max_iter
+---@return integer rounds, boolean converged
+function smooth.improve(fit, loss, penalty, parameters)
+  local n, d = table.unpack(loss.X.shape)
+  if penalty.l1 > 0 or n > curvature.WIDEST or 2 * n > d then
+    return search(fit, loss, penalty, parameters)
+  end
+  return rows.within_span(fit, loss.X, function(within, square)
+    local narrow <close> = array.ready(square, loss.X.dtype)
+    return search(within, setmetatable({ X = narrow }, { __index = loss }), penalty, parameters)
+  end)
 end
 
 return smooth

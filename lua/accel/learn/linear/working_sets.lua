@@ -2,8 +2,8 @@
 --- most form a working set; and coordinate descent on their Gram matrix needs no further pass.
 local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
+local descent = require "accel.learn.linear.descent"
 local iteration = require "accel.learn.linear.iteration"
-local lu = require "accel.linalg.lu"
 local moments = require "accel.learn.moments"
 local native = require "accel.native"
 local order = require "accel.array.order"
@@ -17,7 +17,7 @@ local dot = ops.weighted_sum
 
 local working_sets = {}
 
-local LARGEST_SET <const>, SWEEPS <const>, TURNS <const>, SAMPLE_ROWS <const> = 2048, 20, 10, 512
+local LARGEST_SET <const>, SAMPLE_ROWS <const> = 2048, 512
 
 --- The objective is half the weighted sum of squares, plus l1 |w| + l2 w² / 2 for each coefficient.
 ---@class accel.NetProblem
@@ -97,38 +97,6 @@ local function gather(problem, columns)
   return { columns = view.alias(columns), gram = gram, means = array.ready(means, "f64", "cpu") }
 end
 
---- Descent crawls along correlated columns. This heads straight for the best point at which the
---- coefficients in use keep their signs, and stops at the first that reaches 0.
----@param gram accel.Array
----@param w accel.Array
----@param slopes accel.Array
----@param l1 number
-local function leap(gram, w, slopes, l1)
-  local m <close> = algebra.workspace()
-  local used = m:keep(selection.true_positions(w))
-  if #used == 0 then return end
-  local from, rows = m:keep(array.take(w, used)), m:keep(array.take(gram, used))
-  local pull = m:map("add", m:keep(array.take(slopes, used)), m:map("copysign", l1, from))
-  local square = m:keep(selection.take(rows, used, 2))
-  local diagonal = m:diagonal(square) -- raised, since more columns than rows may be in use
-  ops.map(diagonal, "multiply", square.dtype, diagonal, 1 + 1e3 * algebra.EPSILON[square.dtype])
-  local retreat = m:reshape(m:keep((lu.solve(square, m:column(pull)))), { #used })
-  local rates = m:map("divide", retreat, from)
-  local fastest = math.max(reduce.whole("max", rates), 1)
-  local to = m:where(
-    m:map("ge", rates, fastest),
-    0,
-    m:map("subtract", from, m:map("divide", retreat, fastest))
-  )
-  local step = m:map("subtract", to, from)
-  local change = m:reshape(m:product(m:t(m:column(step)), rows), { #w })
-  local rise = dot(step, pull) + dot(step, m:keep(array.take(change, used))) / 2
-  if rise < 0 then
-    selection.put(w, used, to, 1)
-    ops.map(slopes, "add", slopes.dtype, slopes, change)
-  end
-end
-
 --- Improves the set's coefficients in `w`.
 ---@param m accel.Algebra
 ---@param problem accel.NetProblem
@@ -141,14 +109,8 @@ local function descend(m, problem, set, w, slopes, least_gain)
   local before = m:keep(array.take(w, set.columns))
   local own = m:keep(array.copy(m:like(before, set.gram)))
   local own_slopes = m:like(m:keep(array.take(slopes, set.columns)), set.gram)
-  local l1, sweeps = problem.l1, math.max(SWEEPS, #own // 8) -- which cost about as much as a leap
-  for turn = 1, TURNS do
-    local settled =
-      ops.coordinate_descent(own, own_slopes, set.gram, l1, problem.positive, least_gain, sweeps)
-    if settled == 1 and turn == 1 then break end
-    leap(set.gram, own, own_slopes, l1)
-    if settled == 1 then break end
-  end
+  local l1 = m:keep(array.full({ #own }, problem.l1, own.dtype, own.device))
+  descent.improve(set.gram, own, own_slopes, l1, problem.positive, least_gain)
   own = m:like(own, w)
   selection.put(w, set.columns, own, 1)
   return dot(m:map("subtract", own, before), set.means)
