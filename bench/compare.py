@@ -17,12 +17,7 @@ from csv_files import compare_csv
 from harness import HERE, Row, numbers_printed_by
 from peers import CPU_PEERS, GPU_PEERS
 from scripts import compare_scripts
-from workloads import WORKLOADS, Arrays
-
-
-def read_our_answer(folder: Path) -> Arrays:
-    values = np.loadtxt(folder / "accel.txt", ndmin=2)
-    return {"centers": values, "indices": values.astype(np.int64) - 1}
+from workloads import WORKLOADS
 
 
 def peers_for(device: str) -> list[str]:
@@ -37,11 +32,15 @@ def peers_for(device: str) -> list[str]:
 
 def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[Row]:
     workload, peers = WORKLOADS[name], options.peers or peers_for(options.device)
-    x = workload.make(options.scale)
+    peers = [peer for peer in peers if hasattr((CPU_PEERS | GPU_PEERS)[peer], name)]
+    if not peers:
+        print(f"no peer does {name} here, so it is left out", file=sys.stderr)
+        return
+    data = workload.make(options.scale)
     label = name + (", data on the device" if resident else "")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        np.save(folder / "x.npy", x)
+        np.savez(folder / "data.npz", **data)
         common = [name, folder, options.repeats] + (["resident"] if resident else [])
         commands = {peer: [sys.executable, HERE / "peers.py", peer] for peer in peers}
         commands["accel"] = [options.lua, HERE / "ours.lua", options.device]
@@ -50,7 +49,8 @@ def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[
             for who, command in commands.items():
                 best[who] = min(best[who], numbers_printed_by(*command, *common)[0])
         for peer in peers:
-            flaw = workload.flaw(x, read_our_answer(folder), dict(np.load(folder / f"{peer}.npz")))
+            answers = (dict(np.load(folder / f"{who}.npz")) for who in ("accel", peer))
+            flaw = workload.flaw(data, *answers)
             target = workload.target if peer in workload.target_peers else 1
             yield Row(label, peer, best[peer], best["accel"], target, flaw, peer == peers[0])
 

@@ -1,10 +1,11 @@
 """Times one peer on one workload: peers.py PEER WORKLOAD FOLDER REPEATS [resident].
 
-Each peer has a process of its own, so that their thread pools never meet. It reads FOLDER/x.npy,
+Each peer has a process of its own, so that their thread pools never meet. It reads FOLDER/data.npz,
 saves its answer beside it, and prints its best time. With `resident`, a GPU peer's data is on the
 card before the clock starts and its answer stays there.
 """
 
+import importlib
 import sys
 import time
 from collections.abc import Callable
@@ -13,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from workloads import CLUSTERS, NEIGHBORS, ROUNDS
+from workloads import CLUSTERS, COMPONENTS, LASSO_ALPHA, NEIGHBORS, ROUNDS
 
+# A function stands for a part that only checks the work, and is left off the clock.
 Answer = dict[str, Any]
 
 # How many distances a GPU peer holds at once: 4 GB in f32.
@@ -39,32 +41,57 @@ class Peer:
 class ScikitLearn(Peer):
     module = "sklearn"
 
-    def kmeans(self, x: Any) -> Answer:
-        cluster = __import__(self.module + ".cluster").cluster
-        model = cluster.KMeans(CLUSTERS, init=x[:CLUSTERS], n_init=1, max_iter=ROUNDS, tol=0)
+    def estimator(self, family: str, name: str) -> Any:
+        return getattr(importlib.import_module(f"{self.module}.{family}"), name)
+
+    def linear(self, name: str, x: Any, y: Any, **parameters: float) -> Answer:
+        model = self.estimator("linear_model", name)(**parameters).fit(x, y)
+        return {"coef": model.coef_, "intercept": model.intercept_}
+
+    def kmeans(self, x: Any, _: Any) -> Answer:
+        kind = self.estimator("cluster", "KMeans")
+        model = kind(CLUSTERS, init=x[:CLUSTERS], n_init=1, max_iter=ROUNDS, tol=0)
         return {"centers": model.fit(x).cluster_centers_}
 
-    def knn(self, x: Any) -> Answer:
-        neighbors = __import__(self.module + ".neighbors").neighbors
-        model = neighbors.NearestNeighbors(n_neighbors=NEIGHBORS).fit(x)
+    def knn(self, x: Any, _: Any) -> Answer:
+        model = self.estimator("neighbors", "NearestNeighbors")(n_neighbors=NEIGHBORS).fit(x)
         return {"indices": model.kneighbors(x[: len(x) // 10])[1]}
+
+    def pca(self, x: Any, _: Any) -> Answer:
+        return {"scores": self.estimator("decomposition", "PCA")(COMPONENTS).fit_transform(x)}
+
+    def ridge(self, x: Any, y: Any) -> Answer:
+        return self.linear("Ridge", x, y)
+
+    def lasso(self, x: Any, y: Any) -> Answer:
+        return self.linear("Lasso", x, y, alpha=LASSO_ALPHA)
+
+    def logistic(self, x: Any, y: Any) -> Answer:
+        return self.linear("LogisticRegression", x, y)
+
+    def svc(self, x: Any, y: Any) -> Answer:
+        model = self.estimator("svm", "SVC")().fit(x, y)
+        return {"decisions": lambda: model.decision_function(x[:2000])}
 
 
 class Intelex(ScikitLearn):
     module = "sklearnex"
 
+    def estimator(self, family: str, name: str) -> Any:
+        return super().estimator("preview." + family if name == "Lasso" else family, name)
+
 
 class Faiss(Peer):
     module = "faiss"
 
-    def kmeans(self, x: Any) -> Answer:
+    def kmeans(self, x: Any, _: Any) -> Answer:
         import faiss
 
         model = faiss.Kmeans(x.shape[1], CLUSTERS, niter=ROUNDS, max_points_per_centroid=len(x))
         model.train(x, init_centroids=x[:CLUSTERS].copy())
         return {"centers": model.centroids, "labels": model.assign(x)[1]}
 
-    def knn(self, x: Any) -> Answer:
+    def knn(self, x: Any, _: Any) -> Answer:
         import faiss
 
         return {"indices": faiss.knn(x[: len(x) // 10], x, NEIGHBORS)[1]}
@@ -75,7 +102,27 @@ def query_blocks(x: Any) -> list[Any]:
     return [queries[first : first + size] for first in range(0, len(queries), size)]
 
 
-class PyTorch(Peer):
+class Formulas(Peer):
+    """What any library of arrays does with a product and a factorisation."""
+
+    def pca(self, x: Any, _: Any) -> Answer:
+        centred = x - x.mean(0)
+        vectors = importlib.import_module(self.module).linalg.eigh(centred.T @ centred)[1]
+        return {"scores": centred @ vectors[:, [-1 - i for i in range(COMPONENTS)]]}
+
+    def ridge(self, x: Any, y: Any) -> Answer:
+        means = x.mean(0)
+        centred = x - means
+        gram = centred.T @ centred + self.upload(np.eye(x.shape[1]))
+        coef = importlib.import_module(self.module).linalg.solve(gram, centred.T @ y)
+        return {"coef": coef, "intercept": y.mean() - means @ coef}
+
+
+class NumPy(Formulas):
+    module = "numpy"
+
+
+class PyTorch(Formulas):
     module = "torch"
 
     def upload(self, x: np.ndarray) -> Any:
@@ -91,7 +138,7 @@ class PyTorch(Peer):
 
         torch.cuda.synchronize()
 
-    def kmeans(self, x: Any) -> Answer:
+    def kmeans(self, x: Any, _: Any) -> Answer:
         def nearest(centers: Any) -> Any:
             return (centers * centers).sum(1).addmm(x, centers.T, alpha=-2).argmin(1)
 
@@ -102,7 +149,7 @@ class PyTorch(Peer):
             centers = sums / labels.bincount(minlength=CLUSTERS).clamp(min=1)[:, None]
         return {"centers": centers, "labels": nearest(centers)}
 
-    def knn(self, x: Any) -> Answer:
+    def knn(self, x: Any, _: Any) -> Answer:
         import torch
 
         lengths = (x * x).sum(1)
@@ -110,7 +157,7 @@ class PyTorch(Peer):
         return {"indices": torch.cat([s.topk(NEIGHBORS, largest=False).indices for s in scores])}
 
 
-class CuPy(Peer):
+class CuPy(Formulas):
     module = "cupy"
 
     def upload(self, x: np.ndarray) -> Any:
@@ -126,7 +173,7 @@ class CuPy(Peer):
 
         cupy.cuda.Device().synchronize()
 
-    def kmeans(self, x: Any) -> Answer:
+    def kmeans(self, x: Any, _: Any) -> Answer:
         import cupy
 
         def nearest(centers: Any) -> Any:
@@ -138,7 +185,7 @@ class CuPy(Peer):
             centers = members @ x / cupy.maximum(members.sum(1), 1)[:, None]
         return {"centers": centers, "labels": nearest(centers)}
 
-    def knn(self, x: Any) -> Answer:
+    def knn(self, x: Any, _: Any) -> Answer:
         import cupy
 
         halves, found = (x * x).sum(1) / 2, []
@@ -151,26 +198,28 @@ class CuPy(Peer):
         return {"indices": cupy.concatenate(found)}
 
 
-CPU_PEERS = {"scikit-learn": ScikitLearn, "intelex": Intelex, "faiss": Faiss}
+CPU_PEERS = {"scikit-learn": ScikitLearn, "intelex": Intelex, "faiss": Faiss, "numpy": NumPy}
 GPU_PEERS = {"pytorch": PyTorch, "cupy": CuPy}
 
 
 def main(name: str, workload: str, folder: str, repeats: str, resident: str = "") -> None:
     peer = (CPU_PEERS | GPU_PEERS)[name]()
-    solve: Callable[[Any], Answer] = getattr(peer, workload)
-    x = np.load(Path(folder, "x.npy"))
-    solve(peer.upload(x[: max(len(x) // 50, 1000)]))  # absorbs imports and compilation
-    placed, best = peer.upload(x) if resident else None, float("inf")
+    solve: Callable[[Any, Any], Answer] = getattr(peer, workload)
+    data = list(np.load(Path(folder, "data.npz")).values())
+    few = max(len(data[0]) // 50, 1000)
+    solve(*(peer.upload(part[:few]) for part in data))  # absorbs imports and compilation
+    placed, best = list(map(peer.upload, data)) if resident else [], float("inf")
     for _ in range(int(repeats)):
         peer.wait()
         start = time.perf_counter()
-        answer = solve(placed if resident else peer.upload(x))
+        answer = solve(*(placed or map(peer.upload, data)))
         if not resident:
             answer = {key: peer.download(value) for key, value in answer.items()}
         peer.wait()
         best = min(best, time.perf_counter() - start)
     if resident:
         answer = {key: peer.download(value) for key, value in answer.items()}
+    answer = {key: value() if callable(value) else value for key, value in answer.items()}
     np.savez(Path(folder, name + ".npz"), **answer)
     print(best)
 

@@ -10,6 +10,8 @@ Arrays = dict[str, np.ndarray]
 CLUSTERS = 64
 ROUNDS = 20
 NEIGHBORS = 10
+COMPONENTS = 16
+LASSO_ALPHA = 0.01
 
 
 @dataclass(frozen=True)
@@ -18,16 +20,25 @@ class Workload:
 
     target: float
     target_peers: tuple[str, ...]  # against any other peer, the target is to be ahead
-    make: Callable[[float], np.ndarray]
-    flaw: Callable[[np.ndarray, Arrays, Arrays], str | None]
+    make: Callable[[float], Arrays]  # x, and perhaps y
+    flaw: Callable[[Arrays, Arrays, Arrays], str | None]
 
 
-def blobs(rows: float, columns: int, count: int) -> np.ndarray:
-    """Overlapping clouds, in which bounds on distances prune little."""
+def blobs(rows: float, columns: int, count: int, spread: float, dtype: type = np.float32) -> Arrays:
+    """With a small spread the clouds overlap, and bounds on distances prune little."""
     rng = np.random.default_rng(0)
-    centers = (0.5 * rng.normal(size=(count, columns))).astype(np.float32)
-    noise = rng.standard_normal(size=(int(rows), columns), dtype=np.float32)
-    return centers[rng.integers(count, size=int(rows))] + noise
+    centers = (spread * rng.normal(size=(count, columns))).astype(dtype)
+    noise = rng.standard_normal(size=(int(rows), columns), dtype=dtype)
+    y = rng.integers(count, size=int(rows))
+    return {"x": centers[y] + noise, "y": y}
+
+
+def sparse_line(rows: float, columns: int) -> Arrays:
+    """A fifth of the columns count."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(int(rows), columns))
+    truth = rng.normal(size=columns) * (rng.random(columns) < 0.2)
+    return {"x": x, "y": x @ truth + rng.normal(size=int(rows))}
 
 
 def inertia(x: np.ndarray, centers: np.ndarray) -> float:
@@ -39,26 +50,75 @@ def inertia(x: np.ndarray, centers: np.ndarray) -> float:
     return total
 
 
-def kmeans_flaw(x: np.ndarray, answer: Arrays, reference: Arrays) -> str | None:
+def kmeans_flaw(data: Arrays, answer: Arrays, reference: Arrays) -> str | None:
     """Rounding moves a few rows between clusters, so centres are compared by their inertia."""
-    gap = inertia(x, answer["centers"]) / inertia(x, reference["centers"]) - 1
+    gap = inertia(data["x"], answer["centers"]) / inertia(data["x"], reference["centers"]) - 1
     return f"inertia differs by {gap:.1e}" if abs(gap) > 1e-4 else None
 
 
-def knn_flaw(x: np.ndarray, answer: Arrays, reference: Arrays) -> str | None:
+def knn_flaw(data: Arrays, answer: Arrays, reference: Arrays) -> str | None:
     """Near ties may swap, so neighbours are compared by their true distances."""
+    x = data["x"]
 
     def distances(indices: np.ndarray) -> np.ndarray:
         queries = x[: len(indices), None].astype(np.float64)
         return np.linalg.norm(x[indices] - queries, axis=2)
 
-    gap = np.abs(distances(answer["indices"]) - distances(reference["indices"])).max()
+    gap = np.abs(distances(answer["indices"] - 1) - distances(reference["indices"])).max()
     return f"a neighbour's distance differs by {gap:.1e}" if gap > 1e-4 else None
+
+
+def pca_flaw(_: Arrays, answer: Arrays, reference: Arrays) -> str | None:
+    """A component's sign is a convention."""
+    ours, theirs = answer["scores"], reference["scores"]
+    gap = np.abs(ours * np.sign((ours * theirs).sum(0)) - theirs).max() / np.abs(theirs).max()
+    return f"a score differs by {gap:.1e} of the largest" if gap > 1e-3 else None
+
+
+def ridge_flaw(_: Arrays, answer: Arrays, reference: Arrays) -> str | None:
+    gap = max(np.abs(answer[name] - reference[name]).max() for name in ("coef", "intercept"))
+    return f"a coefficient differs by {gap:.1e}" if gap > 1e-8 else None
+
+
+def no_higher(objective: Callable[[Arrays, Arrays], float]) -> Callable[..., str | None]:
+    def flaw(data: Arrays, answer: Arrays, reference: Arrays) -> str | None:
+        gap = objective(data, answer) / objective(data, reference) - 1
+        return f"the objective is higher by {gap:.1e}" if gap > 1e-9 else None
+
+    return flaw
+
+
+def lasso_objective(data: Arrays, fit: Arrays) -> float:
+    residuals = data["x"] @ fit["coef"] + fit["intercept"] - data["y"]
+    return (residuals**2).mean() / 2 + LASSO_ALPHA * np.abs(fit["coef"]).sum()
+
+
+def logistic_objective(data: Arrays, fit: Arrays) -> float:
+    scores = data["x"] @ fit["coef"].T + fit["intercept"]
+    own = scores[np.arange(len(scores)), data["y"]]
+    return (np.logaddexp.reduce(scores, axis=1) - own).sum() + (fit["coef"] ** 2).sum() / 2
+
+
+def svc_flaw(data: Arrays, answer: Arrays, reference: Arrays) -> str | None:
+    """Both stop at the same tolerance, so their decisions differ by about that."""
+    truth = data["y"][: len(answer["decisions"])] == 1
+    ours, theirs = (((fit["decisions"] > 0) == truth).mean() for fit in (answer, reference))
+    gap = np.abs(answer["decisions"] - reference["decisions"]).max()
+    if ours < theirs - 0.001:
+        return f"accuracy is {ours:.4f}, not {theirs:.4f}"
+    return f"a decision differs by {gap:.1e}" if gap > 0.01 else None
 
 
 SKLEARN = ("scikit-learn", "intelex")
 
 WORKLOADS = {
-    "kmeans": Workload(2, SKLEARN, lambda s: blobs(500_000 * s, 32, CLUSTERS), kmeans_flaw),
-    "knn": Workload(1.5, SKLEARN, lambda s: blobs(100_000 * s, 64, 10), knn_flaw),
+    "kmeans": Workload(2, SKLEARN, lambda s: blobs(500_000 * s, 32, CLUSTERS, 0.5), kmeans_flaw),
+    "knn": Workload(1.5, SKLEARN, lambda s: blobs(100_000 * s, 64, 10, 0.5), knn_flaw),
+    "pca": Workload(1.5, SKLEARN, lambda s: blobs(200_000 * s, 256, 20, 3), pca_flaw),
+    "ridge": Workload(2.5, SKLEARN, lambda s: sparse_line(500_000 * s, 128), ridge_flaw),
+    "lasso": Workload(2, SKLEARN, lambda s: sparse_line(100_000 * s, 500), no_higher(lasso_objective)),
+    "logistic": Workload(
+        4, SKLEARN, lambda s: blobs(200_000 * s, 100, 5, 0.2, np.float64), no_higher(logistic_objective)
+    ),
+    "svc": Workload(1.5, SKLEARN, lambda s: blobs(20_000 * s, 32, 2, 0.25), svc_flaw),
 }

@@ -45,6 +45,15 @@ ALWAYS_INLINE vreal vload(const real *from) {
   return value;
 }
 
+// For a value that is used twice, which GCC would otherwise read from memory each time.
+ALWAYS_INLINE vreal vload_once(const real *from) {
+  vreal value = vload(from);
+#ifdef __AVX2__
+  __asm__("" : "+x"(value));
+#endif
+  return value;
+}
+
 ALWAYS_INLINE void vstore(real *to, vreal value) {
   memcpy(to, &value, sizeof value);
 }

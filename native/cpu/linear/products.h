@@ -1,5 +1,5 @@
 // The two products of a block of rows with a few vectors. BLAS would copy the block for each, which
-// takes as long as the arithmetic.
+// takes as long as the arithmetic. Each also fetches half of the block that follows.
 #pragma once
 
 #include "cpu/simd.h"
@@ -31,13 +31,15 @@ ALWAYS_INLINE real sum_lanes(vreal value) {
 ALWAYS_INLINE void add_scores(int count, row_block block, const real *vectors,
                               block_column *scores) {
   i64 d = block.d, whole = d / LANES * LANES;
+  const char *ahead = (const char *)(block.x + block.rows * d);
   for (i64 i = 0; i < block.rows; i += 2) {
     const real *pair[2] = {block.x + i * d, block.x + accel_min(i + 1, block.rows - 1) * d};
     vreal sums[MOST_TOGETHER][2] = {{{0}}};
-    for (i64 f = 0; f < whole; f += LANES) {
+    for (i64 f = 0; f < whole; f += LANES, ahead += VECTOR_BYTES) {
+      __builtin_prefetch(ahead, 0, 2);
       vreal first = vload(pair[0] + f), second = vload(pair[1] + f);
       UNROLLED for (int c = 0; c < count; c++) {
-        vreal along = vload(vectors + c * d + f);
+        vreal along = vload_once(vectors + c * d + f);
         sums[c][0] += first * along;
         sums[c][1] += second * along;
       }
@@ -52,13 +54,13 @@ ALWAYS_INLINE void add_scores(int count, row_block block, const real *vectors,
         scores[c].row[i] += block.x[i * d + f] * vectors[c * d + f];
 }
 
-// sums[c] += the sum over i of factors[c].row[i] x[i]. Meanwhile it fetches the block that follows.
+// sums[c] += the sum over i of factors[c].row[i] x[i].
 ALWAYS_INLINE void add_rows(int count, row_block block, const block_column *factors, real *sums) {
   i64 d = block.d, f = 0;
-  const char *ahead = (const char *)(block.x + block.rows * d);
+  const char *ahead = (const char *)(block.x + block.rows * d * 3 / 2);
   for (; f + (i64)2 * LANES <= d; f += (i64)2 * LANES) {
     vreal parts[MOST_TOGETHER][2] = {{{0}}};
-    for (i64 i = 0; i < block.rows; i++, ahead += (i64)2 * VECTOR_BYTES) {
+    for (i64 i = 0; i < block.rows; i++, ahead += VECTOR_BYTES) {
       __builtin_prefetch(ahead, 0, 2);
       vreal first = vload(block.x + i * d + f), second = vload(block.x + i * d + f + LANES);
       UNROLLED for (int c = 0; c < count; c++) {
@@ -72,9 +74,20 @@ ALWAYS_INLINE void add_rows(int count, row_block block, const block_column *fact
       vstore(sum + LANES, vload(sum + LANES) + parts[c][1]);
     }
   }
+  if (f + LANES <= d) {
+    vreal parts[MOST_TOGETHER] = {{0}};
+    for (i64 i = 0; i < block.rows; i++) {
+      UNROLLED for (int c = 0; c < count; c++) parts[c] +=
+          vload(block.x + i * d + f) * factors[c].row[i];
+    }
+    UNROLLED for (int c = 0; c < count; c++)
+        vstore(sums + c * d + f, vload(sums + c * d + f) + parts[c]);
+    f += LANES;
+  }
   for (; f < d; f++) {
     block_column column;
-    for (i64 i = 0; i < BLOCK_ROWS; i++) column.row[i] = i < block.rows ? block.x[i * d + f] : 0;
+    i64 last = block.rows - 1; // which stands in for missing rows, whose factors are 0
+    for (i64 i = 0; i < BLOCK_ROWS; i++) column.row[i] = block.x[accel_min(i, last) * d + f];
     UNROLLED for (int c = 0; c < count; c++) {
       vreal part = {0};
       for (i64 i = 0; i < BLOCK_ROWS; i += LANES)

@@ -1,40 +1,15 @@
-// Rows are shifted a block at a time into scratch that stays in cache, and BLAS takes them from
-// there.
+// Rows are shifted a block at a time into scratch that stays in cache, and multiplied from there.
 #include "core/interrupt.h"
-#include "cpu/kernel.h"
+#include "cpu/moments/panels.h"
 #include "cpu/products.h"
 
 #define REAL_TYPE (REAL_BITS == 32 ? ACCEL_F32 : ACCEL_F64)
 
 // A product is summed in `real` over one block, and in f64 from there on.
-enum { GRAM_ROWS = 1024, PROJECTED_BYTES = 1 << 17, MOST_CHUNKS = 64, SPARE_BYTES = 16 << 20 };
+enum { GRAM_ROWS = 1024, PROJECTED_BYTES = 1 << 17, MOST_CHUNKS = 32, SPARE_BYTES = 16 << 20 };
 
-typedef struct {
-  const real *x, *y, *weights, *shift;
-  const i64 *columns;
-  i64 d, taken, t, width;
-} design;
-
-#define DESIGN_OF(args)                                                                            \
-  ((design){accel_array_data((args)->x), accel_optional_data((args)->y),                           \
-            accel_optional_data((args)->weights), accel_array_data((args)->shift),                 \
-            accel_optional_data((args)->columns), (args)->d,                                       \
-            (args)->columns ? (args)->chosen : (args)->d, (args)->t, (args)->width})
-
-static void fill_rows(design from, i64 first, i64 end, real *restrict row) {
-  const real *x_shift = from.shift + 1, *y_shift = x_shift + from.taken;
-  for (i64 i = first; i < end; i++, row += from.width) {
-    const real *x = from.x + i * from.d;
-    real scale = row[0] = from.weights ? sqrt(from.weights[i]) : 1;
-    for (i64 f = 0; f < from.d && !from.columns; f++) row[1 + f] = (x[f] - x_shift[f]) * scale;
-    for (i64 f = 0; f < from.taken && from.columns; f++) {
-      u64 source = (u64)from.columns[f] - 1;
-      row[1 + f] = ((source < (u64)from.d ? x[source] : 0) - x_shift[f]) * scale;
-    }
-    for (i64 f = 0; f < from.t; f++)
-      row[1 + from.taken + f] = (from.y[i * from.t + f] - y_shift[f]) * scale;
-  }
-}
+// Beyond this width the product leaves the cache, and BLAS is faster.
+enum { WIDEST_IN_PANELS = 600 };
 
 static host_matrix dense(const real *data, i64 rows, i64 columns) {
   return (host_matrix){REAL_TYPE, (u8 *)data, rows, columns, columns, 1};
@@ -61,11 +36,37 @@ typedef struct {
   accum *partials; // a lower triangle for each chunk
 } moments_job;
 
-static void moments_chunk(const void *data, accel_chunk chunk) {
+static void panels_chunk(const void *data, accel_chunk chunk) {
+  const moments_job *job = data;
+  design from = job->from;
+  i64 width = from.width, stride = accel_round_up(width, PANEL_WIDTH);
+  accum *total = job->partials + chunk.index * width * width;
+  memset(total, 0, (size_t)(width * width) * sizeof(accum));
+  panel *panels = chunk.scratch;
+  real *product = (real *)(panels + stride / PANEL_WIDTH);
+  for (i64 start = chunk.begin; start < chunk.end && !accel_interrupted(); start += GRAM_ROWS) {
+    memset(product, 0, (size_t)(stride * stride) * sizeof(real));
+    for (i64 first = start; first < accel_min(start + GRAM_ROWS, chunk.end); first += PANEL_DEPTH) {
+      i64 end = accel_min(first + PANEL_DEPTH, chunk.end),
+          later = accel_min(end + PANEL_DEPTH, chunk.end);
+      fill_panels(from, first, end - first, panels);
+      add_panels(panels, width, end - first, product,
+                 (fetch_range){(const char *)(from.x + end * from.d),
+                               (const char *)(from.x + later * from.d)});
+    }
+    for (i64 i = 1; i < width; i++) {
+      total[i * width] += product[(width - 1) * stride + i - 1];
+      for (i64 j = 1; j <= i; j++) total[i * width + j] += product[(i - 1) * stride + j - 1];
+    }
+    total[0] += product[(width - 1) * (stride + 1)];
+  }
+}
+
+static void blas_chunk(const void *data, accel_chunk chunk) {
   const moments_job *job = data;
   i64 width = job->from.width;
-  accum *total = memset(job->partials + chunk.index * width * width, 0,
-                        (size_t)(width * width) * sizeof(accum));
+  accum *total = job->partials + chunk.index * width * width;
+  memset(total, 0, (size_t)(width * width) * sizeof(accum));
   real *product = chunk.scratch, *rows = product + width * width;
   for (i64 first = chunk.begin; first < chunk.end && !accel_interrupted(); first += GRAM_ROWS) {
     i64 count = accel_min(GRAM_ROWS, chunk.end - first);
@@ -89,8 +90,12 @@ CPU_OP(moments) {
   ACCEL_SCOPED_ARRAY(partials);
   ACCEL_TRY(accel_vector_new(accel_cpu(), ACCEL_F64, chunks * cells, &partials));
   moments_job job = {DESIGN_OF(args), accel_array_data(&partials)};
-  i64 scratch = (cells + accel_min(GRAM_ROWS, args->n) * width) * (i64)sizeof(real);
-  ACCEL_TRY(accel_parallel_for(args->n, size, scratch, moments_chunk, &job));
+  bool is_wide = width > WIDEST_IN_PANELS;
+  i64 stride = accel_round_up(width, PANEL_WIDTH);
+  i64 scratch =
+      stride * (stride + (is_wide ? accel_min(GRAM_ROWS, args->n) : 2 * (i64)PANEL_DEPTH));
+  ACCEL_TRY(accel_parallel_for(args->n, size, scratch * (i64)sizeof(real),
+                               is_wide ? blas_chunk : panels_chunk, &job));
   accum *gram = memset(accel_array_data(args->gram), 0, (size_t)cells * sizeof(accum));
   for (i64 i = 0; i < width; i++) {
     for (i64 chunk = 0; chunk < chunks; chunk++)

@@ -1,7 +1,15 @@
 local tensor = require "spec.ops.tensor"
 
 -- Rows, columns and targets.
-local SIZES = { { 5, 3, 2 }, { 0, 2, 1 }, { 1, 1, 0 }, { 70, 11, 0 }, { 2500, 9, 1 } }
+local SIZES = {
+  { 5, 3, 2 },
+  { 0, 2, 1 },
+  { 1, 1, 0 },
+  { 70, 11, 0 },
+  { 2500, 9, 1 },
+  { 131, 48, 1 },
+  { 2, 601, 0 },
+}
 
 local function design_cases(add, T)
   for i, size in ipairs(SIZES) do

@@ -82,9 +82,10 @@ end
 
 ---@param problem accel.ConvexProblem
 ---@param start accel.Array
+---@param model accel.Secants
 ---@return accel.Array x, integer rounds, number left the share of the value that remains, as estimated
-function quasi_newton.minimise(problem, start)
-  local here, model, goal = visit(problem, start), problem.secants(), problem.goal
+function quasi_newton.minimise(problem, start, model)
+  local here, goal = visit(problem, start), problem.goal
   local least_scale = math.max(problem.may_vanish and here.value / 100 or 0, 1e-300)
   local lowest, least_left, rounds, idle, learnt = math.huge, math.huge, 0, 0, 0
   while true do
@@ -105,12 +106,12 @@ function quasi_newton.minimise(problem, start)
       step = model.propose(m, here)
     end
     local there = search_line(m, problem, model, here, step)
-    if not there and learnt == 0 then return here.x, rounds, left end
+    if not there and learnt == 0 and rounds > 0 then return here.x, rounds, left end
     if there then
       model.learn(m:map("subtract", there.x, here.x), m:map("subtract", there.slopes, here.slopes))
       here, rounds, learnt = there, rounds + 1, learnt + 1
     else
-      model, learnt = problem.secants(), 0
+      model, rounds, learnt = problem.secants(), rounds + 1, 0
     end
   end
 end

@@ -5,12 +5,27 @@ local array = require "accel.array"
 local curvature = require "accel.learn.linear.curvature"
 local iteration = require "accel.learn.linear.iteration"
 local ops = require("accel.native").ops
+local progress = require "accel.progress"
 local quasi_newton = require "accel.learn.linear.quasi_newton"
 local rows = require "accel.learn.linear.rows"
 local secants = require "accel.learn.linear.secants"
-local view = require "accel.array.view"
 
 local smooth = {}
+
+--- A large fit starts from one to every so many rows, and from the curvature that it learnt.
+local THINNING <const>, LEAST_THINNED <const> = 17, 1 << 21
+
+---@param m accel.Algebra
+---@param loss accel.Loss
+---@return accel.Loss
+local function thinned(m, loss)
+  local X = loss.X
+  local function some(a) return m:like(m:slice(a, { 1, -1, THINNING }), X) end
+  local y = some(loss.y)
+  local weights = loss.weights and m:map("multiply", some(loss.weights), THINNING)
+    or m:keep(array.full({ #y }, THINNING, X.dtype, X.device))
+  return { kind = loss.kind, margin = loss.margin, X = some(X), y = y, weights = weights }
+end
 
 --- A weight of the penalty for each place in a fit.
 ---@param m accel.Algebra
@@ -72,9 +87,9 @@ local function search(fit, loss, penalty, parameters)
     rounds_per_renewal = rounds_per_renewal(loss.X, #fit),
   }
 
-  function problem.evaluate(round, x)
+  local function evaluate(rows_loss, round, x)
     local tried = moved(round, x, back)
-    local total, slopes = iteration.pass(round, loss, tried)
+    local total, slopes = iteration.pass(round, rows_loss, tried)
     local flat, flat_slopes = round:reshape(tried, { size }), round:reshape(slopes, { size })
     local pull = round:map("multiply", flat, l2)
     ops.map(flat_slopes, "add", "f64", flat_slopes, pull)
@@ -84,8 +99,21 @@ local function search(fit, loss, penalty, parameters)
     return total + ops.weighted_sum(flat, pull) / 2, flat_slopes
   end
 
-  local start <close> = view.reshape(moved(m, fit, m:column(origin)), { size })
-  local x, rounds, left = quasi_newton.minimise(problem, start)
+  local start, model = m:reshape(moved(m, fit, m:column(origin)), { size }), problem.secants()
+  local is_cold = ops.weighted_sum(start, start) == 0
+  if is_cold and #loss.X >= 50 * THINNING * shape[2] and loss.X.size >= LEAST_THINNED then
+    local own <close> = algebra.workspace()
+    local sample = thinned(own, loss)
+    local rehearsal = setmetatable(
+      { goal = 1e-4, most_rounds = 20, renew = false },
+      { __index = problem }
+    )
+    function rehearsal.evaluate(...) return evaluate(sample, ...) end
+    local _ <close> = progress.begin "a sample"
+    start = m:keep((quasi_newton.minimise(rehearsal, start, model)))
+  end
+  function problem.evaluate(...) return evaluate(loss, ...) end
+  local x, rounds, left = quasi_newton.minimise(problem, start, model)
   array.assign(fit, moved(m, m:keep(x), back))
   return rounds, left <= math.max(100 * problem.goal, algebra.EPSILON[loss.X.dtype])
 end
