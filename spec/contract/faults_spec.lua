@@ -22,7 +22,8 @@ trial.each(describe, function(subject)
     outcome { device = device }
     local events = native.device(device)[COUNTERS[kind]]
     assert.is_true(events > 5)
-    local step = subject.definition.members and events // MOST_COMPOSITE_FAULTS + 1 or 1
+    local most = subject.definition.members and MOST_COMPOSITE_FAULTS or subject.most_faults
+    local step = most and events // most + 1 or 1
     for first = events, 1, -step do
       native.set_fault(device, kind, first, lasting and math.maxinteger or first)
       check()

@@ -15,6 +15,8 @@ local trial = {}
 --   prepare       a function that turns the usual points into data that suits it
 --   any_size      it does no arithmetic on X, so no value is too large or too small
 --   takes_labels  X is a vector of labels, so the tests about columns do not apply
+--   unsteady      a fitted field that rounding decides, such as a count of steps; it is not compared
+--   most_faults   how many of its many allocations, or launches, to fail
 --   methods, supervised, takes_nan  for one that holds others, what those make of it
 local subjects = {}
 for file in lfs.dir "spec/contract/subjects" do
@@ -98,12 +100,12 @@ function trial.each(describe, visit)
 end
 
 -- A model's public fitted attributes, but for timings, and those of the models that it holds.
-local function attributes(value)
+local function attributes(value, unsteady)
   if type(value) ~= "table" then return value end
   local found, is_model = {}, estimator.model.accept(value)
   for _, field in ipairs(is_model and text.sorted_keys(value) or {}) do
     local is_fitted = field:sub(-1) == "_" and field ~= "refit_time_" or field == "steps"
-    if is_fitted then table.insert(found, attributes(value[field])) end
+    if is_fitted and field ~= unsteady then table.insert(found, attributes(value[field])) end
   end
   for i, item in ipairs(is_model and {} or value) do
     found[i] = attributes(item)
@@ -113,7 +115,7 @@ end
 
 -- Those attributes, then each method's results on `queries`, as one list.
 function trial.outcome(subject, model, queries)
-  local outcome = attributes(model)
+  local outcome = attributes(model, subject.unsteady)
   for _, method in ipairs(subject.methods) do
     table.insert(outcome, { subject.method(method)(model, queries) })
   end
