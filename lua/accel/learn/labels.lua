@@ -279,6 +279,21 @@ function labels.decode(codes, classes)
   return list
 end
 
+--- As `decode`, but text and booleans stay beside the codes, in a form that a metric takes.
+---@param codes accel.Array
+---@param classes accel.Classes
+---@return accel.Array|accel.Frame
+function labels.as_target(codes, classes)
+  if type(classes) == "table" and type(classes[1]) == "string" then
+    return frame.assemble(
+      { "y" },
+      function() return { values = view.alias(codes), labels = classes } end
+    )
+  end
+  local values <close> = array.from(classes, "classes_")
+  return labels.decode(codes, values) --[[@as accel.Array]]
+end
+
 --- The sorted classes that occur in any of `group`, and then the codes of each.
 ---@param group accel.Labels[]
 ---@param device string
