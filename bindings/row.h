@@ -1,5 +1,5 @@
 // Scoring one row: the steps that row_steps.c computes, and the watch that row_watch.c keeps on the
-// model they were copied from. lua/accel/learn/one_row/describe.lua says what each step means.
+// model they were copied from. The same steps in Lua are in lua/accel/learn/export/steps/.
 #pragma once
 
 #include "bindings.h"

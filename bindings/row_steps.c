@@ -82,28 +82,30 @@ STEP(against_zero) {
   return true;
 }
 
-static int place_of_best(const double *row, int length, double sign) {
-  int best = 0;
-  for (int i = 1; i < length; i++)
-    if (sign * row[i] > sign * row[best]) best = i;
-  return best;
-}
-
 STEP(softmax) {
-  double largest = row[place_of_best(row, step->inputs, 1)], total = 0;
+  double largest = row[0], total = 0;
+  for (int i = 1; i < step->inputs; i++) largest = row[i] > largest ? row[i] : largest;
   for (int i = 0; i < step->inputs; i++) total += row[i] = exp(row[i] - largest);
   for (int i = 0; i < step->inputs; i++) row[i] /= total;
   return isfinite(total);
 }
 
-STEP(argmax) {
-  row[0] = place_of_best(row, step->inputs, 1) + 1;
+static bool keep_place_of_best(double *row, int length, double sign) {
+  int best = 0;
+  for (int i = 0; i < length; i++) {
+    if (isnan(row[i])) return false;
+    if (sign * row[i] > sign * row[best]) best = i;
+  }
+  row[0] = best + 1;
   return true;
 }
 
+STEP(argmax) {
+  return keep_place_of_best(row, step->inputs, 1);
+}
+
 STEP(argmin) {
-  row[0] = place_of_best(row, step->inputs, -1) + 1;
-  return true;
+  return keep_place_of_best(row, step->inputs, -1);
 }
 
 // A count of numbers or of outputs, where it is not a fixed one.
