@@ -64,7 +64,7 @@ end
 ---@param model any
 ---@return string[] paragraphs
 local function source_of(model)
-  local methods = describe.whole(new_reader(), model)
+  local methods = describe.whole(new_reader(math.huge, false), model)
   local names, lists = text.sorted_keys(methods), {}
   for i, name in ipairs(names) do
     lists[i] = methods[name]

@@ -80,7 +80,7 @@ end
 ---@return accel.RowScorer
 ---@return true? declines_all
 return function(model, name)
-  local read = new_reader(MOST_NUMBERS)
+  local read = new_reader(MOST_NUMBERS, true)
   local ok, found = pcall(build, read, model, name)
   if ok and found then return found end
   if not ok and not failure.is(found) then error(found, 0) end

@@ -4,6 +4,7 @@ local calls = require "accel.learn.calls"
 local failure = require "accel.util.failure"
 local fitted = require "accel.learn.fitted"
 local is = require "accel.util.constraints"
+local steps = require "accel.learn.one_row.steps"
 local text = require "accel.util.text"
 
 local describe = {}
@@ -18,10 +19,13 @@ local describe = {}
 
 --- The module in models/ that describes each class.
 local families = {
+  composition = "ColumnTransformer GridSearchCV Pipeline",
   decomposition = "KMeans PCA TruncatedSVD",
+  encoding = "OneHotEncoder SimpleImputer",
+  kernel = "KernelRidge SVC SVR",
   linear_classifiers = "LinearSVC LogisticRegression RidgeClassifier RidgeClassifierCV",
   linear_regressors = "ElasticNet Lasso LinearRegression LinearSVR Ridge RidgeCV",
-  preprocessing = "MaxAbsScaler MinMaxScaler StandardScaler",
+  preprocessing = "MaxAbsScaler MinMaxScaler Normalizer PolynomialFeatures StandardScaler",
 }
 
 local family_of = {}
@@ -37,7 +41,7 @@ end
 function describe.model(read, model)
   local metatable = getmetatable(model)
   local definition = type(metatable) == "table" and rawget(metatable, "definition")
-  if not definition then failure.raise("model must be an estimator, got %s", text.show(model)) end
+  if not definition then failure.raise("model must be one of accel's estimators, got %s", text.show(model)) end
   local name = definition.name
   if not family_of[name] then
     local known = text.alternatives(text.sorted_keys(family_of))
@@ -63,9 +67,9 @@ function describe.whole(read, model)
     failure.raise("feature_names_in_ must hold %s", text.count(model.n_features_in_, "name"))
   end
   local first = { kind = "read", width = model.n_features_in_, names = names }
-  for name, steps in pairs(methods) do
-    steps[1].columns = names or {}
-    methods[name] = table.move(steps, 1, #steps, 2, { first })
+  for name, own in pairs(methods) do
+    steps.name_columns(own, names or {})
+    methods[name] = steps.join(first, own)
   end
   return methods
 end

@@ -11,6 +11,7 @@ local text = require "accel.util.text"
 ---@field places [table, any][] each table and key that was read
 ---@field arrays accel.Array[]
 ---@field room number how many more numbers it will copy
+---@field has_fallback boolean the batch path will see any row that a step refuses
 ---@field private seen table<table, table<any, true>>
 local Reader = {}
 Reader.__index = Reader
@@ -23,17 +24,6 @@ function Reader:get(owner, key)
   if not self.seen[owner][key] then table.insert(self.places, { owner, key }) end
   self.seen[owner][key] = true
   return owner[key]
-end
-
---- The list itself, of which every item now counts as read, and so does its length.
----@generic T: table
----@param list T
----@return T
-function Reader:items(list)
-  for i = 1, #list + 1 do
-    self:get(list, i)
-  end
-  return list
 end
 
 ---@param model table
@@ -56,6 +46,20 @@ function Reader:plain(value)
   return array.totable(residence.on(value, "cpu"))
 end
 
+--- The same, but nested lists are copied too, as far as the estimators in them.
+---@param value any
+---@param depth integer? how far down it lies, in case a list holds itself
+---@return any
+function Reader:deeply(value, depth)
+  depth = depth or 1
+  if type(value) ~= "table" or getmetatable(value) or depth > 4 then return self:plain(value) end
+  local copy = {}
+  for i = 1, #value + 1 do -- one more, so that its length counts as read
+    copy[i] = self:deeply(self:get(value, i), depth + 1)
+  end
+  return copy
+end
+
 ---@param value any
 ---@param length integer
 ---@return boolean
@@ -73,13 +77,13 @@ end
 ---@param length integer
 ---@return number[]
 function Reader:vector(model, name, length)
-  local value = self:plain(self:get(model, name))
+  local value = self:deeply(self:get(model, name))
   local list = type(value) == "number" and { value } or value
   if not is_vector(list, length) then
     local expected, found = text.count(length, "number"), state.kind_of(model[name])
     failure.raise("%s must hold %s, got %s", name, expected, found)
   end
-  return type(model[name]) == "table" and self:items(list) or list
+  return list
 end
 
 --- A vector counts as a matrix of one row.
@@ -107,8 +111,10 @@ function Reader:get_everything()
   end
 end
 
----@param room number? the most numbers to copy
+---@param room number the most numbers to copy
+---@param has_fallback boolean
 ---@return accel.ModelReader
-return function(room)
-  return setmetatable({ places = {}, arrays = {}, seen = {}, room = room or math.huge }, Reader)
+return function(room, has_fallback)
+  local reader = { places = {}, arrays = {}, seen = {}, room = room, has_fallback = has_fallback }
+  return setmetatable(reader, Reader)
 end

@@ -20,6 +20,40 @@ function steps.join(...)
   return all
 end
 
+--- How many values a transformer's steps give.
+---@param list accel.RowStep[]
+---@return integer
+function steps.width_after(list)
+  local width
+  for _, step in ipairs(list) do
+    width = step.outputs or step.rows and #step.rows or step.width or width
+  end
+  return width
+end
+
+local KEEPS_COLUMNS = { check = true, check_mixed = true, impute = true, round_to_f32 = true }
+
+--- Tells the steps that may refuse a user's own columns what to call them.
+---@param list accel.RowStep[]
+---@param names (string|integer)[] a column that is left out goes by its position
+function steps.name_columns(list, names)
+  for _, step in ipairs(list) do
+    if step.model then step.columns = names end
+    if not KEEPS_COLUMNS[step.kind] then return end
+  end
+end
+
+--- For fields that are not arrays, which a user may have replaced with anything.
+---@param model table
+function steps.check_fields(model)
+  local definition = getmetatable(model).definition
+  for name, field in pairs(definition.state) do
+    local is_absent = field.optional and model[name] == nil
+    if type(field[1]) == "table" and not is_absent then options.check(name, field[1], model[name]) end
+  end
+  definition.check_state(model)
+end
+
 --- What every estimator of numbers begins with.
 ---@param read accel.ModelReader
 ---@param model table
@@ -51,12 +85,8 @@ end
 ---@return accel.RowStep[], integer
 function steps.linear(read, model)
   local weights = read:matrix(model, "coef_", model.n_features_in_)
-  return {
-    steps.check(read, model),
-    { kind = "project", rows = weights },
-    { kind = "add", values = read:vector(model, "intercept_", #weights) },
-  },
-    #weights
+  local offsets = { kind = "add", values = read:vector(model, "intercept_", #weights) }
+  return { steps.check(read, model), { kind = "project", rows = weights }, offsets }, #weights
 end
 
 --- Turns a place among the classes into the user's own label.

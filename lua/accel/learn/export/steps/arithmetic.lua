@@ -50,4 +50,38 @@ function apply.distances(x, step)
   return distances
 end]]
 
+arithmetic.normalize = [[
+-- Lengths are in units of the largest value, so that a tiny row's squares do not vanish.
+function apply.normalize(x, step)
+  local largest, length = 0.0, 0.0
+  for i = 1, #x do
+    largest = math.max(largest, math.abs(x[i]))
+  end
+  if largest == 0 then return x end
+  for i = 1, #x do
+    local size = math.abs(x[i]) / largest
+    length = length + (step.norm == "l2" and size * size or size)
+  end
+  length = step.norm == "max" and 1 or step.norm == "l2" and math.sqrt(length) or length
+  for i = 1, #x do
+    x[i] = x[i] / (largest * length)
+  end
+  return x
+end]]
+
+arithmetic.products = [[
+-- Each term lists the columns to multiply.
+function apply.products(x, step)
+  local products = {}
+  for k, term in ipairs(step.terms) do
+    local product = 1.0
+    for place = 1, #term do
+      local position = term[place]
+      product = product * x[position]
+    end
+    products[k] = product
+  end
+  return products
+end]]
+
 return arithmetic

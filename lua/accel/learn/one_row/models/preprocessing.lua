@@ -19,7 +19,7 @@ function describers.StandardScaler(read, model)
 end
 
 function describers.MinMaxScaler(read, model)
-  local ends = read:parameter(model, "clip") and read:items(read:parameter(model, "feature_range"))
+  local ends = read:parameter(model, "clip") and read:deeply(read:parameter(model, "feature_range"))
   return {
     transform = steps.join(
       steps.check(read, model),
@@ -38,6 +38,23 @@ function describers.MaxAbsScaler(read, model)
       read:parameter(model, "clip") and { kind = "clip", values = { -1.0, 1.0 } }
     ),
   }
+end
+
+function describers.Normalizer(read, model)
+  local normalize = { kind = "normalize", norm = read:parameter(model, "norm") }
+  return { transform = { steps.check(read, model), normalize } }
+end
+
+function describers.PolynomialFeatures(read, model)
+  local count, terms = model._factors.shape[2], {}
+  for _, factors in ipairs(read:matrix(model, "_factors", count)) do
+    for k, column in ipairs(factors) do
+      terms[k] = terms[k] or {}
+      if column > 0 then table.insert(terms[k], column) end
+    end
+  end
+  local products = { kind = "products", terms = terms, outputs = count }
+  return { transform = { steps.check(read, model), products } }
 end
 
 return describers
