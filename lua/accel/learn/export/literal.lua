@@ -5,6 +5,8 @@ local text = require "accel.util.text"
 local ROOM <const> = 20000
 local LINE_WIDTH <const> = 100
 
+local SHORTEST_FIRST <const> = { "%.15g", "%.16g", "%.17g" }
+
 ---@param value number
 ---@return string
 local function number(value)
@@ -15,10 +17,12 @@ local function number(value)
   -- Lua 5.1 would take the constants -0.0 and 0.0 for one.
   if value == 0 and 1 / value < 0 then return "-1 / math.huge" end
   local written
-  for digits = 15, 17 do
-    written = text.float("%." .. digits .. "g", value)
+  for _, format in ipairs(SHORTEST_FIRST) do
+    written = format:format(value)
     if tonumber(written) == value then break end
   end
+  if written:find(".", 1, true) then return written end
+  written = written:gsub("[^0-9e+-]+", ".") -- the host's locale may have another decimal mark
   return written:find "[.e]" and written or written .. ".0"
 end
 
@@ -55,8 +59,8 @@ end
 ---@return string
 local function braces(items, indent, line_each)
   if #items == 0 then return "{}" end
-  local joined = table.concat(items, ", ")
-  if #indent + #joined < LINE_WIDTH - 20 and not joined:find "\n" then
+  local joined = #items < LINE_WIDTH and table.concat(items, ", ")
+  if joined and #indent + #joined < LINE_WIDTH - 20 and not joined:find "\n" then
     return "{ " .. joined .. " }"
   end
   local lines, line = {}, nil
