@@ -1,4 +1,4 @@
-"""Scoring one row at a time: predict_one on a Lua list, beside scikit-learn's predict on a 1 x d array.
+"""predict_one on a Lua list, beside scikit-learn's predict on an array of one row.
 
 Run as a script, it times the peer: one_row.py MODEL FOLDER CALLS REPEATS.
 """

@@ -135,8 +135,13 @@ static void push_steps(lua_State *L, int steps, row_scorer *scorer) {
 }
 
 static int new_row_scorer(lua_State *L) {
-  enum { WIDTH = 1, GIVEN_NAMES, GIVEN_STEPS, ANSWER, GIVEN_LABELS, PLACES, ARRAYS };
-  lua_settop(L, ARRAYS);
+  enum { PLAN = 1, WIDTH, GIVEN_NAMES, GIVEN_STEPS, ANSWER, GIVEN_LABELS, PLACES, ARRAYS };
+  static const char *const fields[] = {"width",  "names",  "steps", "answer",
+                                       "labels", "places", "arrays"};
+  luaL_checktype(L, PLAN, LUA_TTABLE);
+  luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+  lua_settop(L, PLAN);
+  for (int i = WIDTH; i <= ARRAYS; i++) lua_getfield(L, PLAN, fields[i - WIDTH]);
   lua_Integer width = luaL_checkinteger(L, WIDTH);
   answer_kind answer = (answer_kind)luaL_checkoption(L, ANSWER, NULL, answer_names);
   if (width < 1 || width > MOST_NUMBERS || !lua_istable(L, GIVEN_STEPS) ||

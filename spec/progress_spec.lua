@@ -259,7 +259,9 @@ describe("the bar", function()
 
   it("is gone when the work fails", function()
     local sent = on_terminal [[
-      print(pcall(function() local _ <close> = progress.begin "work"; report_at(3, 0.5); error("no", 0) end))]]
+      print(pcall(function()
+        local _ <close> = progress.begin "work"; report_at(3, 0.5); error("no", 0)
+      end))]]
     assert.matches("50%% 3 s", sent)
     assert.same({ "false\tno", "" }, screen(sent))
   end)

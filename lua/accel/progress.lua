@@ -81,10 +81,9 @@ local function draw(task, seconds)
 end
 
 ---@param task accel.Task
+---@return nil
 local function show(task)
-  while task.outer do
-    task = task.outer
-  end
+  if task.outer then return show(task.outer) end
   local now = native.now()
   if not sink or task.shown and now - task.shown < INTERVAL or is_started_by_sink() then return end
   if sink ~= true then

@@ -256,11 +256,8 @@ describe("an exported model refuses", function()
     assert.fails("rows must be a list of rows", named.predict, row_cases.visitors[1])
     assert.fails("predict: call it with a dot", plain.predict, plain, { { 1, 2 } })
     assert.fails("predict_one: call it with a dot", plain.predict_one, plain, { 1, 2 })
-    local line = debug.getinfo(1, "l").currentline + 1
-    assert.fails(
-      ("export_spec.lua:%d: predict: row 1"):format(line),
-      function() plain.predict { 1, 2 } end
-    )
+    local function call() plain.predict { 1, 2 } end
+    assert.fails(("_spec.lua:%d: predict: row 1"):format(debug.getinfo(call).linedefined), call)
   end)
 end)
 

@@ -101,12 +101,9 @@ describe("predict_one", function()
       ["row must be an array or a table, got a FILE*"] = io.stdout,
       ["the array has been closed"] = closed,
     } do
-      local line = debug.getinfo(1, "l").currentline + 2
-      local expected = ("one_row_spec.lua:%d: LinearRegression:predict_one: %s"):format(
-        line,
-        message
-      )
-      assert.fails(expected, function() model:predict_one(row) end)
+      local function call() model:predict_one(row) end
+      local place = "one_row_spec.lua:" .. debug.getinfo(call).linedefined
+      assert.fails(place .. ": LinearRegression:predict_one: " .. message, call)
     end
     assert.fails("got nil", model.predict_one, model)
     assert.fails("call it with a colon", model.predict_one, { 1, 2 })
@@ -291,32 +288,39 @@ describe("predict_one", function()
       "-e",
       [[load = nil
       local learn = require "accel.learn"
-      local model = learn.Pipeline { learn.Normalizer(), learn.LinearRegression() }:fit({ { 1 }, { -1 } }, { 3, 5 })
-      io.write(tostring(package.loaded["accel.learn.one_row.describe"]), " ", ("%.6f"):format(model:predict_one { -9 }))]],
+      local model = learn.Pipeline { learn.Normalizer(), learn.LinearRegression() }
+      model:fit({ { 1 }, { -1 } }, { 3, 5 })
+      io.write(tostring(package.loaded["accel.learn.one_row.describe"]))
+      io.write((" %.6f"):format(model:predict_one { -9 }))]],
     }
     assert.same({ status = 0, out = "nil 5.000000", err = "" }, result)
   end)
 end)
 
 describe("the native scorer", function()
-  it("refuses steps that do not fit together", function()
-    local function refuses(message, ...)
-      local ok, problem = pcall(native.new_row_scorer, ...)
-      assert.is_false(ok)
-      assert.matches(message, tostring(problem), 1, true)
+  local function refuses(message, changes)
+    local plan = { width = 2, steps = {}, answer = "list", places = {}, arrays = {} }
+    for name, value in pairs(changes) do
+      plan[name] = value
     end
+    local ok, problem = pcall(native.new_row_scorer, plan)
+    assert.is_false(ok)
+    assert.matches(message, tostring(problem), 1, true)
+  end
+
+  it("refuses a plan that does not fit together", function()
     for _, step in ipairs {
       { "add", { 1 } },
       { "project", { 1, 2, 3 } },
       { "project", {} },
       { "other", {} },
     } do
-      refuses("no step " .. step[1] .. " takes 2 values", 2, nil, { step }, "list", nil, {}, {})
+      refuses("no step " .. step[1] .. " takes 2 values", { steps = { step } })
     end
-    refuses("a step must be {kind, numbers}", 2, nil, { 5 }, "list", nil, {}, {})
-    refuses("a scorer needs a width", 0, nil, {}, "list", nil, {}, {})
-    refuses("a scorer needs a width", 1, nil, {}, "label", nil, {}, {})
-    refuses("a place must be {table, key}", 1, nil, {}, "list", nil, { { 1, 2 } }, {})
-    refuses("expected an array", 1, nil, {}, "list", nil, {}, { 1 })
+    refuses("a step must be {kind, numbers}", { steps = { 5 } })
+    refuses("a scorer needs a width", { width = 0 })
+    refuses("a scorer needs a width", { answer = "label" })
+    refuses("a place must be {table, key}", { places = { { 1, 2 } } })
+    refuses("expected an array", { arrays = { 1 } })
   end)
 end)

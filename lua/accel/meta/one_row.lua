@@ -1,16 +1,15 @@
 ---@meta
 --- The part of the C module that scores one row.
 
----@class accel.Native
-local native = {}
-
 --- The scorer declines every row once a place holds another value, or an array is written to.
----@param width integer
----@param names string[]? of a record's fields
----@param steps [string, number[]][] the kind of each, and its numbers
----@param answer "list"|"number"|"place"|"label"
----@param labels any[]?
----@param places [table, any][]
----@param arrays accel.Array[]
----@return accel.RowScorer
-function native.new_row_scorer(width, names, steps, answer, labels, places, arrays) end
+---@class accel.ScorerPlan
+---@field width integer
+---@field names string[]? of a record's fields
+---@field steps [string, number[]][] the kind of each, and its numbers
+---@field answer "list"|"number"|"place"|"label"
+---@field labels any[]?
+---@field places [table, any][] tables and keys
+---@field arrays accel.Array[]
+
+---@class accel.Native
+---@field new_row_scorer fun(plan: accel.ScorerPlan): accel.RowScorer

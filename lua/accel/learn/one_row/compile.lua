@@ -44,8 +44,15 @@ local function in_c(read, steps, names)
       table.insert(packed, { step.kind, numbers_of(step) })
     end
   end
-  local width, answer = steps[1].width, ANSWERS[last.kind] or "list"
-  return native.new_row_scorer(width, names, packed, answer, last.classes, read.places, read.arrays)
+  return native.new_row_scorer {
+    width = steps[1].width,
+    names = names,
+    steps = packed,
+    answer = ANSWERS[last.kind] or "list",
+    labels = last.classes,
+    places = read.places,
+    arrays = read.arrays,
+  }
 end
 
 --- The place of the first check that only steps in C follow.
@@ -71,8 +78,9 @@ local function build(read, model, name)
   local last_steps = table.move(steps, start, #steps, 1, {})
   if start == 2 then return in_c(read, last_steps, steps[1].names) end
   local prepare = require "accel.learn.one_row.interpret"(table.move(steps, 1, start - 1, 1, {}))
-  local finish = prepare and in_c(read, last_steps)
-  return finish and function(row) return finish(prepare(row)) end
+  if not prepare then return nil end
+  local finish = in_c(read, last_steps)
+  return function(row) return finish(prepare(row)) end
 end
 
 ---@param model table
@@ -85,6 +93,12 @@ return function(model, name)
   if ok and found then return found end
   if not ok and not failure.is(found) then error(found, 0) end
   read:get_everything()
-  local watch = native.new_row_scorer(1, nil, {}, "number", nil, read.places, {})
+  local watch = native.new_row_scorer {
+    width = 1,
+    steps = {},
+    answer = "number",
+    places = read.places,
+    arrays = {},
+  }
   return function() return watch(nil) end, true
 end

@@ -81,9 +81,9 @@ function describers.OneHotEncoder(read, model)
   local encode = { kind = "one_hot", model = "OneHotEncoder", categories = lists, slots = {}, outputs = 0 }
   local examples, in_f32, unknown_slots = {}, {}, {}
   for j, list in ipairs(lists) do
-    local own_rare, rare_slot = rare[j] ~= none and rare[j] or {}, nil
-    encode.slots[j], rare_slot, encode.outputs =
-      assign_slots(list, own_rare, dropped[j], encode.outputs)
+    local own_rare = rare[j] ~= none and rare[j] or {}
+    local slots, rare_slot, taken = assign_slots(list, own_rare, dropped[j], encode.outputs)
+    encode.slots[j], encode.outputs = slots, taken
     examples[j], unknown_slots[j] = list[1], handling == "ignore" and 0 or rare_slot
     in_f32[#in_f32 + 1] = model.categories_[j].dtype == "f32" and j or nil
   end
