@@ -41,7 +41,9 @@ end
 function describe.model(read, model)
   local metatable = getmetatable(model)
   local definition = type(metatable) == "table" and rawget(metatable, "definition")
-  if not definition then failure.raise("model must be one of accel's estimators, got %s", text.show(model)) end
+  if not definition then
+    failure.raise("model must be one of accel's estimators, got %s", text.show(model))
+  end
   local name = definition.name
   if not family_of[name] then
     local known = text.alternatives(text.sorted_keys(family_of))

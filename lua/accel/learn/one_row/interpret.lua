@@ -9,7 +9,8 @@ local MOST_WORK <const> = 5000
 local function work_of(steps)
   local work = 0
   for _, step in ipairs(code.distinct_steps { steps }) do
-    work = work + (step.rows and #step.rows * #(step.rows[1] or {}) or step.outputs or step.width or 0)
+    work = work
+      + (step.rows and #step.rows * #(step.rows[1] or {}) or step.outputs or step.width or 0)
   end
   return work
 end

@@ -49,7 +49,9 @@ function steps.check_fields(model)
   local definition = getmetatable(model).definition
   for name, field in pairs(definition.state) do
     local is_absent = field.optional and model[name] == nil
-    if type(field[1]) == "table" and not is_absent then options.check(name, field[1], model[name]) end
+    if type(field[1]) == "table" and not is_absent then
+      options.check(name, field[1], model[name])
+    end
   end
   definition.check_state(model)
 end

@@ -17,13 +17,17 @@ local describers = {}
 ---@param names string[]? of those columns
 ---@return accel.RowMethods
 local function describe_member(read, model, width, names)
-  if model == "passthrough" then return { transform = { { kind = "pass", model = "passthrough", width = width } } } end
+  if model == "passthrough" then
+    return { transform = { { kind = "pass", model = "passthrough", width = width } } }
+  end
   local methods = describe.model(read, model)
   if model.n_features_in_ ~= width then
     failure.raise("it is given %d columns, but was fitted on %d", width, model.n_features_in_)
   end
   for i, name in ipairs(names and read:get(model, "feature_names_in_") or {}) do
-    if name ~= (names or {})[i] then failure.raise "it was fitted on other columns than it is given" end
+    if name ~= (names or {})[i] then
+      failure.raise "it was fitted on other columns than it is given"
+    end
   end
   return methods
 end
@@ -73,7 +77,10 @@ local function describe_branch(read, model, member, weight)
   end
   local check = { kind = "check", model = "its weight", width = width }
   check.limit, check.takes_nan = math.huge, true
-  return { positions = positions, steps = steps.join(own, check, { kind = "multiply", values = weights }) }
+  return {
+    positions = positions,
+    steps = steps.join(own, check, { kind = "multiply", values = weights }),
+  }
 end
 
 function describers.ColumnTransformer(read, model)

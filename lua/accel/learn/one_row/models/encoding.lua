@@ -3,6 +3,8 @@ local categories = require "accel.learn.preprocessing.categories"
 local none = require "accel.util.none"
 local steps = require "accel.learn.one_row.steps"
 
+local LARGEST_FLOAT <const> = 1.7976931348623157e308
+
 ---@type table<string, accel.Describer>
 local describers = {}
 
@@ -78,7 +80,8 @@ function describers.OneHotEncoder(read, model)
   local handling = read:parameter(model, "handle_unknown")
   -- The warning is the batch path's to give, where there is one.
   local refuses = handling == "error" or handling == "warn" and read.has_fallback
-  local encode = { kind = "one_hot", model = "OneHotEncoder", categories = lists, slots = {}, outputs = 0 }
+  local encode =
+    { kind = "one_hot", model = "OneHotEncoder", categories = lists, slots = {}, outputs = 0 }
   local examples, in_f32, unknown_slots = {}, {}, {}
   for j, list in ipairs(lists) do
     local own_rare = rare[j] ~= none and rare[j] or {}
@@ -89,7 +92,7 @@ function describers.OneHotEncoder(read, model)
   end
   encode.unknown_slots = not refuses and unknown_slots or nil
   local check = check_mixed(read, model, examples)
-  check.takes_nan, check.limit = true, 0x1.fffffffffffffp1023
+  check.takes_nan, check.limit = true, LARGEST_FLOAT
   local rounding = #in_f32 > 0 and { kind = "round_to_f32", positions = in_f32 }
   return { transform = steps.join(check, rounding, encode) }
 end

@@ -18,7 +18,10 @@ local function kernel_values(read, model, field)
   end
   local values = { gamma, read:get(model, "_coef0") + 0.0 }
   values[3] = form == "poly" and read:get(model, "_degree") or nil
-  return steps.join({ kind = "project", rows = rows }, form ~= "linear" and { kind = form, values = values })
+  return steps.join(
+    { kind = "project", rows = rows },
+    form ~= "linear" and { kind = form, values = values }
+  )
 end
 
 --- The steps to a decision for each pair of classes, or to the only one.
