@@ -58,7 +58,8 @@ function checks.transformer(case, X, _, on)
 end
 
 function checks.predictor(case, X, y, on)
-  local model, queries = build(case.model):fit(X, y, weights_of(case)), frame_of("new", case.columns, on)
+  local model, queries =
+    build(case.model):fit(X, y, weights_of(case)), frame_of("new", case.columns, on)
   for method, expected in pairs(case.answers or {}) do
     assert.close(expected, model[method](model, queries), on.tolerance, method)
     for row = 1, model[method .. "_one"] and #queries or 0 do
@@ -100,7 +101,10 @@ for _, device in ipairs(machine.devices) do
         local X, y = frame_of("seen", case.columns, on), data.targets[case.target]
         local ok, problem = pcall(checks[case.kind], case, X, y, on)
         if not ok then
-          table.insert(failures, ("%d, %s: %s"):format(number, build(case.model), tostring(problem)))
+          table.insert(
+            failures,
+            ("%d, %s: %s"):format(number, build(case.model), tostring(problem))
+          )
         end
       end
       assert.equal("", table.concat(failures, "\n"))

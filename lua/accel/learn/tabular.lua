@@ -147,6 +147,10 @@ function tabular.read(value, wanted_names)
   elseif input.is_named(value) then
     local source = frame.is(value) and value or frame.new(value)
     found = of_frame(source, wanted_names or source.names)
+  elseif is.plain_table(value) and type(value[1]) == "string" then
+    failure.raise 'X is a flat list, which could be a row or a column; one column is {{"a"}, {"b"}}'
+  elseif is.plain_table(value) and input.is_record(value[1]) then
+    failure.raise "X is a list of records; pass a frame or a table of columns, or use predict_one"
   else
     found = starts_with_text(value) and of_rows(value)
       or tabular.of_matrix((input.samples(value, "X")))

@@ -33,6 +33,9 @@ local function read_entry(rules, entry)
   if skipped ~= 0 and skipped ~= 1 then
     return nil, is_bare and text.show(entry) or "a list of " .. #items
   end
+  if rules.columns and members.is(items[#items]) then
+    return nil, "an entry that does not end in columns"
+  end
   local name, model = skipped == 0 and items[1], items[2 - skipped]
   if model == none and not rules.columns then model = "passthrough" end
   if skipped == 0 and type(name) ~= "string" then return nil, text.show(name) .. " as a name" end

@@ -31,7 +31,7 @@ members.constraint = is.such_that("an estimator", members.is)
 ---@param value any
 ---@return string
 function members.constraint.flaw(value)
-  return text.show(value) .. (type(value) == "function" and "; call it, as in Ridge()" or "")
+  return text.show(value) .. (type(value) == "function" and " (a class must be called)" or "")
 end
 
 --- The estimators and words that a model holds directly, if any.

@@ -1,5 +1,6 @@
 --- The fields of a model and of its members, to go back to. Steps are fitted in place, but a call that
 --- fails must leave them as they were, and one that falls back must start afresh.
+local failure = require "accel.util.failure"
 local generator = require "accel.random.generator"
 local members = require "accel.learn.composition.members"
 
@@ -37,7 +38,10 @@ function Snapshot:add(owner)
   end
   self.fields[owner] = fields
   if generator.random_state.accept(fields.random_state) then self:add(fields.random_state) end
-  for _, member in ipairs(members.of(owner)) do
+  -- A parameter that has been spoilt is for the call itself to refuse, or to put right.
+  local ok, list = pcall(members.of, owner)
+  if not ok and not failure.is(list) then error(list, 0) end
+  for _, member in ipairs(ok and list or {}) do
     self:add(member[2])
   end
 end

@@ -77,7 +77,17 @@ scorers.constraint = is.any_of({
 ---@param model table
 ---@return string?
 function scorers.method_for(scoring, model)
-  if type(scoring) == "function" then return nil end
+  if type(scoring) == "function" then
+    for name, metric in pairs(package.loaded["accel.learn.metrics"] or {}) do
+      if metric == scoring then
+        failure.raise(
+          "scoring is the metric %s; pass a score's name, or a function(model, X, y)",
+          name
+        )
+      end
+    end
+    return nil
+  end
   local methods = scoring == none and { "score" } or named[scoring].methods
   for _, method in ipairs(methods) do
     if members.has(model, method) then return method end

@@ -8,7 +8,6 @@ local labels = require "accel.learn.labels"
 local log = require "accel.install.log"
 local members = require "accel.learn.composition.members"
 local native = require "accel.native"
-local none = require "accel.util.none"
 local progress = require "accel.progress"
 local running = require "accel.learn.composition.running"
 local scorers = require "accel.learn.selection.scorers"
@@ -18,6 +17,8 @@ local text = require "accel.util.text"
 local workspace = require "accel.learn.metrics.workspace"
 
 local validation = {}
+
+local TRAINING <const>, TEST <const> = "in the training rows of split", "in the test rows of split"
 
 --- The parameter.
 validation.error_score = {
@@ -111,20 +112,23 @@ end
 --- Trouble with a device, and an interrupt, are never taken for a bad candidate.
 ---@param trials accel.Trials
 ---@param candidate table
+---@param split integer named in an error, whose row numbers count within one side of it
 ---@param train accel.Dataset
 ---@param test accel.Dataset
 ---@param site accel.Site
 ---@return accel.Trial
-local function try(trials, candidate, train, test, site)
+local function try(trials, candidate, split, train, test, site)
   local trial, start = { test = {}, train = {}, score_time = 0.0 }, native.now()
   local ok, problem = pcall(function()
     local model = cloning.clone(candidate)
-    running.fit(model, train.X, train.y, site, train.options)
+    members.within(TRAINING, split, running.fit, model, train.X, train.y, site, train.options)
     if site.device ~= "cpu" then native.synchronize(site.device) end
     trial.fit_time = native.now() - start
-    score_all(trials, model, test, site, trial.test)
+    members.within(TEST, split, score_all, trials, model, test, site, trial.test)
     trial.score_time = native.now() - start - trial.fit_time
-    if trials.scores_training then score_all(trials, model, train, site, trial.train) end
+    if trials.scores_training then
+      members.within(TRAINING, split, score_all, trials, model, train, site, trial.train)
+    end
   end)
   if ok then return trial end
   if
@@ -164,7 +168,7 @@ end
 ---@param scorings table<string, any>
 function validation.check(candidate, scorings)
   for _, scoring in pairs(scorings) do
-    if scoring == none or type(scoring) == "string" then scorers.method_for(scoring, candidate) end
+    scorers.method_for(scoring, candidate)
   end
 end
 
@@ -185,7 +189,7 @@ function validation.run(trials, whole, outer)
     local _ <close> = test.X
     for i, candidate in ipairs(trials.candidates) do
       results[i] = results[i] or {}
-      results[i][split] = try(trials, candidate, train, test, site)
+      results[i][split] = try(trials, candidate, split, train, test, site)
       progress.report(trials.share * ((split - 1) * count + i) / (trials.splits.count * count))
     end
   end
