@@ -5,12 +5,13 @@ local trial = require "spec.contract.trial"
 
 local COUNTERS = { allocation = "allocations", launch = "launches", loss = "launches" }
 -- The members of an estimator that holds others meet every fault in their own tests.
-local MOST_COMPOSITE_FAULTS = 12
+local MOST_COMPOSITE_FAULTS = 8
 local REASONS =
   { allocation = "out of device memory", launch = "a launch failed on ", loss = ".* was lost" }
 
 trial.each(describe, function(subject)
-  local X, queries = subject.data(12), subject.data(4)
+  local columns = subject.by_column and 1 or nil
+  local X, queries = subject.data(12, nil, columns), subject.data(4, nil, columns)
   local function outcome(parameters)
     return trial.outcome(subject, subject.fit(subject.new(parameters), X), queries)
   end

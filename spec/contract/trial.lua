@@ -14,6 +14,7 @@ local trial = {}
 --   uses_blas     BLAS makes its answers, whose rounding depends on the size of a batch
 --   prepare       a function that turns the usual points into data that suits it
 --   any_size      it does no arithmetic on X, so no value is too large or too small
+--   by_column     it repeats the same operations for each column, so faults are tried on one
 --   takes_labels  X is a vector of labels, so the tests about columns do not apply
 --   unsteady      a fitted field that rounding decides, such as a count of steps; it is not compared
 --   most_faults   how many of its many allocations, or launches, to fail

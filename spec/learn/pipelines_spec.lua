@@ -170,6 +170,7 @@ describe("a Pipeline", function()
   end)
 
   for _, device in ipairs(machine.others) do
+    local most = device == "test:0" and 1.05 or 1.25 -- a card reads back 12 kB for each check of a range
     local rows = 20000
     local function chain(parameters)
       local columns = ColumnTransformer {
@@ -197,7 +198,7 @@ describe("a Pipeline", function()
           local result = model[method](model, data, method == "fit" and target or nil)
           local moved = native.bytes_moved() - before
           assert.is_true(
-            moved >= bytes and moved < 1.05 * bytes,
+            moved >= bytes and moved < most * bytes,
             ("%s moved %d"):format(method, moved)
           )
           if method == "predict" then assert.close(expected, result, 1e-9) end

@@ -184,6 +184,7 @@ describe("a search", function()
   end)
 
   for _, device in ipairs(machine.others) do
+    local most = device == "test:0" and 1.05 or 1.25 -- a card reads back 12 kB for each check of a range
     it("sends its data to " .. device .. " once", function()
       local rows, words = 20000, {}
       local data, codes =
@@ -202,7 +203,7 @@ describe("a search", function()
         local before = native.bytes_moved()
         search:set_params(parameters):fit(data, words, { sample_weight = weights })
         local moved = native.bytes_moved() - before
-        assert.is_true(moved >= bytes and moved < 1.05 * bytes, "moved " .. moved)
+        assert.is_true(moved >= bytes and moved < most * bytes, "moved " .. moved)
         assert.is_true(search.best_score_ > 0.9)
       end
       check { estimator__device = device }

@@ -1,7 +1,7 @@
 local accel = require "accel"
 
--- A few whole numbers, so that queries meet the categories of the fit.
-local function coarse(X) return (X / 4):round() end
+-- A few whole numbers in a few columns, so that queries meet the categories of the fit.
+local function coarse(X) return (X:slice({}, { 1, math.min(X.shape[2], 3) }) / 4):round() end
 
 return {
   StandardScaler = { {} },
@@ -17,6 +17,7 @@ return {
     { handle_unknown = "ignore", drop = "first" },
     prepare = coarse,
     any_size = true,
+    by_column = true,
     takes_nan = true,
   },
   LabelEncoder = {

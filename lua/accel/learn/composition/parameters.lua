@@ -136,7 +136,10 @@ end
 ---@param given any
 local function set(model, given)
   local definition = members.definition(model)
-  if not definition then return set_foreign(model, given) end
+  if not definition then
+    set_foreign(model, given)
+    return
+  end
   local own, others = {}, {}
   for _, name in ipairs(parameters.names_in(given)) do
     if definition.parameters[name] or not definition.members then

@@ -98,12 +98,13 @@ end
 function categories.find(on, column)
   if column.labels then return categories.sorted_texts(categories.count_texts(on, column)) end
   local values, list = column.values, {}
-  local present = array.is_real(values.dtype) and on:take(values, on:eq(values, values)) or values
+  local has_gaps = array.is_real(values.dtype) and reduce.whole("any", on:isnan(values))
+  local present = has_gaps and on:take(values, on:eq(values, values)) or values
   if #present > 0 then
     local given <close> = labels.read(present, "X")
     list = labels.list((on:encode({ given }, false)))
   end
-  if #present < #values then list[#list + 1] = 0 / 0 end
+  if has_gaps then list[#list + 1] = 0 / 0 end
   return list
 end
 

@@ -7,6 +7,7 @@ local input = require "accel.learn.input"
 local native = require "accel.native"
 local none = require "accel.util.none"
 local order = require "accel.array.order"
+local selection = require "accel.array.select"
 local text = require "accel.util.text"
 local workspace = require "accel.learn.metrics.workspace"
 
@@ -53,10 +54,11 @@ function strategies.most_frequent(on, X)
   for j = 1, #modes do
     local inner <close> = on:nested()
     local line = inner:slice(sorted, j)
-    local ends = inner:keep(ops.search_sorted(line, line, true))
-    -- At the start of a run this is its length, and further on it is less.
-    local lengths = inner:where(inner:isnan(line), 0, inner:subtract(ends, inner:count_up(#line)))
-    array.assign(inner:slice(modes, { j, j }), inner:take(line, inner:along("argmax", lengths, 1)))
+    local starts = inner:keep(selection.true_positions(inner:keep(order.first_of_each(line))))
+    local bounds = inner:join { starts, inner:full({ 1 }, #line + 1, "i64") }
+    local values, lengths = inner:take(line, starts), inner:subtract(inner:slice(bounds, { 2 }), starts)
+    local longest = inner:along("argmax", inner:where(inner:isnan(values), 0, lengths), 1)
+    array.assign(inner:slice(modes, { j, j }), inner:take(values, longest))
   end
   return modes
 end
@@ -127,8 +129,8 @@ local function fit_text(on, parameters, column, name)
   end
   local gaps = #column.values - present
   if not best and not parameters.keep_empty_features then return "", gaps end
-  if strategy == "constant" then best = filler ~= none and filler or nil end
-  return best or TEXT_FILLER, gaps
+  if strategy ~= "constant" then return best or TEXT_FILLER, gaps end
+  return type(filler) == "string" and filler or TEXT_FILLER, gaps
 end
 
 ---@param parameters table

@@ -2,6 +2,7 @@
 local array = require "accel.array"
 local categories = require "accel.learn.preprocessing.categories"
 local failure = require "accel.util.failure"
+local native = require "accel.native"
 local none = require "accel.util.none"
 local residence = require "accel.learn.residence"
 local text = require "accel.util.text"
@@ -19,7 +20,9 @@ local one_hot_fit = {}
 function one_hot_fit.column(on, X, j, known, source)
   local is_text = known and type(known) == "table" and type(known[1]) == "string"
   local column = categories.column(on, X, j, is_text, source)
+  column.values = on:ready(column.values, column.values.dtype)
   local row = array.is_real(column.values.dtype)
+    and native.ops.value_range(column.values) > 0
     and categories.first_marked(column, on:eq(on:abs(column.values), math.huge))
   if row then failure.raise("X has infinity at row %d, %s", row, X:column_name(j)) end
   return column
@@ -99,14 +102,14 @@ local function fit_column(parameters, X, j, groups_rare)
   local column = one_hot_fit.column(on, X, j, given, "categories")
   local dtype, name = column.values.dtype, X:column_name(j)
   local stored, is_rare, rare = as_stored(given or categories.find(on, column), dtype), {}, {}
-  local codes = (given or groups_rare) and categories.codes(on, column, stored)
   if given and parameters.handle_unknown == "error" then
-    local row, shown = categories.first_marked(column, on:eq(codes, 0))
+    local row, shown = categories.first_marked(column, on:eq(categories.codes(on, column, stored), 0))
     if row then
       failure.raise("%s has %s at row %d, which is not in categories", name, shown, row)
     end
   end
   if groups_rare then
+    local codes = categories.codes(on, column, stored)
     is_rare = find_rare(parameters, array.totable(on:totals(codes, #stored)), #X)
     for place, category in ipairs(categories.list(stored)) do
       if is_rare[place] then rare[#rare + 1] = category end

@@ -7,14 +7,14 @@ local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local native = require "accel.native"
 local residence = require "accel.learn.residence"
-local selection = require "accel.array.select"
 local text = require "accel.util.text"
 
 --- The most that the output's columns times the degree may come to.
 local MOST_FACTORS <const> = 1 << 25
 
 --- Of the output at a time, so that the factors stay in the cache.
-local BLOCK_ELEMENTS <const> = { cpu = 1 << 19, card = 1 << 24 }
+local BLOCK_ELEMENTS <const> = { cpu = 1 << 17, card = 1 << 24 }
+local LEAST_ROWS <const> = 16
 
 local whole = is.integer(0, MOST_FACTORS)
 
@@ -88,19 +88,18 @@ local function transform(model, X)
   local width, count = X.shape[2], model._factors.shape[2]
   local places = outer:map("add", model._factors, 1) -- after a column of ones
   local products = native.empty({ #X, count }, X.dtype, X.device)
-  local step = BLOCK_ELEMENTS[X.device == "cpu" and "cpu" or "card"] // count + 1
+  local step = BLOCK_ELEMENTS[X.device == "cpu" and "cpu" or "card"] // count + LEAST_ROWS
   for first = 1, #X, step do
     local m <close> = algebra.workspace()
     local range = { first, math.min(first + step - 1, #X) }
-    local rows, block = range[2] - first + 1, m:slice(products, range)
-    local padded = m:keep(array.full({ rows, width + 1 }, 1, X.dtype, X.device))
-    array.assign(m:slice(padded, {}, { 2 }), m:slice(X, range))
-    for place = 1, #places do
-      local picked <close> =
-        selection.gather(m:reshape(padded, { rows, width + 1, 1 }), m:slice(places, place))
-      local factor <close> = array.reshape(picked, block.shape)
-      elementwise.binary("multiply", factor, place == 1 and 1 or block, block)
+    local columns = m:keep(array.full({ width + 1, range[2] - first + 1 }, 1, X.dtype, X.device))
+    array.assign(m:slice(columns, { 2 }), m:t(m:slice(X, range)))
+    local block = m:keep(array.take(columns, m:slice(places, 1)))
+    for place = 2, #places do
+      local factor <close> = array.take(columns, m:slice(places, place))
+      elementwise.binary("multiply", block, factor, block)
     end
+    array.assign(m:slice(products, range), m:t(block))
   end
   return products
 end

@@ -37,7 +37,7 @@ function validation.device_of(model)
 end
 
 --- Samples with their targets, and the options of their fit.
----@class accel.Dataset
+---@class accel.FitInput
 ---@field X accel.Table
 ---@field y accel.Target?
 ---@field options table<string, any>
@@ -55,7 +55,7 @@ end
 ---@param X accel.Table
 ---@param y accel.Target? already there
 ---@param given table<string, any>
----@return accel.Dataset
+---@return accel.FitInput
 function validation.upload(on, X, y, given)
   local options = {}
   for name, value in pairs(given) do
@@ -69,9 +69,9 @@ function validation.upload(on, X, y, given)
 end
 
 ---@param on accel.Workspace
----@param whole accel.Dataset
+---@param whole accel.FitInput
 ---@param indices accel.Array
----@return accel.Dataset
+---@return accel.FitInput
 local function rows_of(on, whole, indices)
   local function take(a) return on:take(a, indices) end
   local options = {}
@@ -99,7 +99,7 @@ end
 
 ---@param trials accel.Trials
 ---@param model table
----@param part accel.Dataset
+---@param part accel.FitInput
 ---@param site accel.Site
 ---@param into table<string, number>
 local function score_all(trials, model, part, site, into)
@@ -113,8 +113,8 @@ end
 ---@param trials accel.Trials
 ---@param candidate table
 ---@param split integer named in an error, whose row numbers count within one side of it
----@param train accel.Dataset
----@param test accel.Dataset
+---@param train accel.FitInput
+---@param test accel.FitInput
 ---@param site accel.Site
 ---@return accel.Trial
 local function try(trials, candidate, split, train, test, site)
@@ -173,7 +173,7 @@ function validation.check(candidate, scorings)
 end
 
 ---@param trials accel.Trials
----@param whole accel.Dataset on the site's device
+---@param whole accel.FitInput on the site's device
 ---@param outer accel.Site
 ---@return accel.Trial[][] by candidate, and then by split
 function validation.run(trials, whole, outer)
