@@ -249,14 +249,11 @@ describe("a ColumnTransformer", function()
       ColumnTransformer { { encoder, { 2 } }, { "none", "drop", -1 }, remainder = "passthrough" }
     local fitted = model:fit(people).named_transformers_.onehotencoder
     assert.is_nil(encoder.categories_)
-    assert.same(
-      {
-        { "onehotencoder", fitted, { "city" } },
-        { "none", "drop", { "note" } },
-        { "remainder", "passthrough", { "age" } },
-      },
-      model.transformers_
-    )
+    assert.same({
+      { "onehotencoder", fitted, { "city" } },
+      { "none", "drop", { "note" } },
+      { "remainder", "passthrough", { "age" } },
+    }, model.transformers_)
     assert.same(
       { onehotencoder = { 1, 4 }, none = { 1, 0 }, remainder = { 5, 5 } },
       model.output_indices_

@@ -56,10 +56,8 @@ describe("a search", function()
   end)
 
   it("refits what refit asks for", function()
-    assert.equal(
-      100,
-      ridge_search({ refit = function(found) return found.mean_test_score:argmin() end }):fit(X, y).best_estimator_.alpha
-    )
+    local function worst(found) return found.mean_test_score:argmin() end
+    assert.equal(100, ridge_search({ refit = worst }):fit(X, y).best_estimator_.alpha)
     local search = ridge_search({ refit = false }):fit(X, y)
     assert.equal(2, search.best_index_)
     refuses("refit was false", search, "predict", X)

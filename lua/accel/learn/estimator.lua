@@ -14,6 +14,9 @@ local view = require "accel.array.view"
 
 local estimator = {}
 
+---@class accel.Option
+---@field is_required boolean? for a parameter with no default
+
 --- `run` gets X checked, contiguous and on the chosen device. It returns the fitted attributes,
 --- named with a trailing underscore (or a leading one if private), and perhaps a warning.
 ---@class accel.EstimatorFit
@@ -67,7 +70,6 @@ local estimator = {}
 ---@field extend fun(methods: table<string, function>)? replaces or adds internal methods
 ---@field publish_one_row function? in the place of `one_row.publish`
 ---@field check_saveable fun(model: table)?
----@field metatable table? of its models; set by `define`
 
 --- For the options of a `fit` or a method that takes weights.
 estimator.sample_weight = { is.any_of(is.array_like, is.number { above = 0 }, is.none) }
@@ -220,7 +222,6 @@ function estimator.define(definition)
     __tostring = function(model) return describe(definition, model) end,
     definition = definition,
   }
-  definition.metatable = metatable
   saving.define(definition, metatable)
   local publish_one_row = definition.publish_one_row or one_row.publish
   publish_one_row(definition, methods, metatable)

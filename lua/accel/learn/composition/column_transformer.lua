@@ -71,10 +71,8 @@ end
 local function names_out(model, names)
   local found, seen = {}, {}
   for _, member in ipairs(model.transformers_) do
-    local own = is_used(member)
-        and column_choice.positions(member[3], model.feature_names_in_, #names)
-      or {}
-    for i, position in ipairs(own) do
+    local own, columns = {}, is_used(member) and member[3] or {}
+    for i, position in ipairs(column_choice.positions(columns, model.feature_names_in_, #names)) do
       own[i] = names[position]
     end
     if own[1] and member[2] ~= "passthrough" then
@@ -147,7 +145,7 @@ end
 local function side_by_side(model, parts, rows, device)
   local width, dtype, has_text = 0, #parts > 0 and "f32" or "f64", false
   for _, part in ipairs(parts) do
-    width, has_text = width + part.shape[2], has_text or part.has_text
+    width, has_text = width + part.shape[2], has_text or part.has_text == true
     if part.dtype == "f64" then dtype = "f64" end
   end
   if has_text then

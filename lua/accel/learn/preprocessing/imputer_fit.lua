@@ -56,7 +56,8 @@ function strategies.most_frequent(on, X)
     local line = inner:slice(sorted, j)
     local starts = inner:keep(selection.true_positions(inner:keep(order.first_of_each(line))))
     local bounds = inner:join { starts, inner:full({ 1 }, #line + 1, "i64") }
-    local values, lengths = inner:take(line, starts), inner:subtract(inner:slice(bounds, { 2 }), starts)
+    local values, lengths =
+      inner:take(line, starts), inner:subtract(inner:slice(bounds, { 2 }), starts)
     local longest = inner:along("argmax", inner:where(inner:isnan(values), 0, lengths), 1)
     array.assign(inner:slice(modes, { j, j }), inner:take(values, longest))
   end

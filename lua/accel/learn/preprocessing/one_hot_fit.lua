@@ -103,7 +103,8 @@ local function fit_column(parameters, X, j, groups_rare)
   local dtype, name = column.values.dtype, X:column_name(j)
   local stored, is_rare, rare = as_stored(given or categories.find(on, column), dtype), {}, {}
   if given and parameters.handle_unknown == "error" then
-    local row, shown = categories.first_marked(column, on:eq(categories.codes(on, column, stored), 0))
+    local row, shown =
+      categories.first_marked(column, on:eq(categories.codes(on, column, stored), 0))
     if row then
       failure.raise("%s has %s at row %d, which is not in categories", name, shown, row)
     end
