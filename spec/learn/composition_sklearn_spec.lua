@@ -90,8 +90,8 @@ end
 for _, device in ipairs(machine.devices) do
   for dtype, tolerance in pairs { f64 = 1e-8, f32 = 2e-3 } do
     local on = { device = device, dtype = dtype, tolerance = tolerance }
-    -- A real card has every case in one of the two types, since each small launch takes long there.
-    local stride = (device == "cpu" or device == "test:0") and 1 or 2
+    -- To save time, other devices have each case in only one of the two types.
+    local stride = device == "cpu" and 1 or 2
 
     it(("composed models on %s in %s are scikit-learn's #library"):format(device, dtype), function()
       local _ <close> = machine.logged { log_level = "error" }

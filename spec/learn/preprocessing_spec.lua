@@ -159,7 +159,10 @@ describe("preprocessors", function()
     assert.same({ "1", "p", "q", "p^2", "p q", "q^2" }, model:get_feature_names_out { "p", "q" })
     refuses("input_features has 1 name, but", model, "get_feature_names_out", { "p" })
     refuses('input_features[2] is "q"', model:fit(X), "get_feature_names_out", { "a", "q" })
-    refuses("the model is not fitted", learn.Normalizer(), "get_feature_names_out")
+    local normalizer = learn.Normalizer()
+    refuses("the model is not fitted", normalizer, "get_feature_names_out")
+    normalizer.n_features_in_ = 1 << 40
+    refuses("too many to name", normalizer, "get_feature_names_out")
   end)
 
   it("warn of an unknown category if asked, and of a column with no values", function()

@@ -11,6 +11,9 @@ local view = require "accel.array.view"
 
 local feature_names = {}
 
+--- A damaged file can claim any number of columns for a model that holds nothing for each.
+local MOST_NAMES <const> = 1 << 25
+
 local ON_HOST <const> = { device = "cpu", home = "cpu", send_home = view.alias, is_asked = true }
 
 --- As in x1, x2.
@@ -18,6 +21,7 @@ local ON_HOST <const> = { device = "cpu", home = "cpu", send_home = view.alias, 
 ---@param count integer
 ---@return string[]
 function feature_names.numbered(stem, count)
+  if count > MOST_NAMES then failure.raise("%d columns are too many to name", count) end
   local names = {}
   for i = 1, count do
     names[i] = stem .. i
