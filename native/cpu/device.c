@@ -31,11 +31,37 @@ static size_t mapped_length(int64_t bytes) {
   return (size_t)accel_round_up(bytes, mostly_full ? HUGE_PAGE : sysconf(_SC_PAGESIZE));
 }
 
+#ifdef ACCEL_SANITIZE
+static void *allocate_small(size_t bytes) {
+  void *memory;
+  return posix_memalign(&memory, ALIGNMENT, bytes) == 0 ? memory : NULL;
+}
+
+static void release_small(void *memory) {
+  free(memory);
+}
+#else
+// glibc before 2.38 cannot reuse a freed aligned block for another of its size, so a loop's
+// temporaries would grow the heap. Here the byte before a block says how far it was moved.
+static void *allocate_small(size_t bytes) {
+  uint8_t *start = malloc(bytes + ALIGNMENT);
+  if (!start) return NULL;
+  uint8_t moved = (uint8_t)(ALIGNMENT - (uintptr_t)start % ALIGNMENT);
+  start[moved - 1] = moved;
+  return start + moved;
+}
+
+static void release_small(void *memory) {
+  uint8_t *aligned = memory;
+  free(aligned - aligned[-1]);
+}
+#endif
+
 static accel_status allocate(accel_device *device, int64_t bytes, void **memory) {
   (void)device;
   if (!is_mapped(bytes)) {
-    if (posix_memalign(memory, ALIGNMENT, (size_t)bytes) == 0) return ACCEL_OK;
-    return accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
+    *memory = allocate_small((size_t)bytes);
+    return *memory ? ACCEL_OK : accel_fail(ACCEL_OUT_OF_MEMORY, "out of memory");
   }
   // Mapped with room to spare and then trimmed, since a huge page must start on its own boundary.
   size_t length = mapped_length(bytes);
@@ -57,7 +83,7 @@ static void release(accel_device *device, void *memory, int64_t bytes) {
   if (is_mapped(bytes))
     munmap(memory, mapped_length(bytes));
   else
-    free(memory);
+    release_small(memory);
 }
 
 static accel_status upload(accel_device *device, void *memory, int64_t offset, const void *host,

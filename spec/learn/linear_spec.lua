@@ -49,6 +49,15 @@ for _, device in ipairs(machine.devices) do
       end)
     end
 
+    it("a large wide fit is the shortest that passes through every row", function()
+      local rng = accel.random.new(2)
+      local X, y = rng:normal({ 120, 800 }, placed) + 9, rng:normal(120, placed)
+      local model, centred = learn.LinearRegression():fit(X, y), X - X:mean { axis = 1 }
+      assert.close(accel.linalg.pinv(centred, { rtol = 1e-9 }):matmul(y), model.coef_, 1e-10)
+      assert.close({ y, 119 }, { model:predict(X), model.rank_ }, 1e-10)
+      assert.close(select(2, accel.linalg.svd(centred)):slice { 1, 119 }, model.singular_, 1e-10)
+    end)
+
     it("residuals are orthogonal to the columns, by the quick way and the careful one", function()
       local rng = accel.random.new(1)
       for _, noise in ipairs { 1, 1e-6 } do -- which decides how nearly one column repeats another

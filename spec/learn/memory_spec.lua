@@ -28,6 +28,19 @@ describe("peak memory", function()
     )
   end)
 
+  check("of linear fits and PCA is under half of their input of 49 MB, tall or wide", function()
+    for shape, names in pairs {
+      ["100000, 64"] = "LinearRegression Ridge RidgeCV Lasso LogisticRegression LinearSVC PCA",
+      ["200, 32000"] = "LinearRegression Ridge RidgeCV LogisticRegression LinearSVR",
+    } do
+      local setup = ("local X = accel.random.new(0):normal { %s }"):format(shape)
+      for name in names:gmatch "%S+" do
+        local fit = ("accel.learn.%s():fit(X, X:slice({}, 1):gt(0):astype 'i32')"):format(name)
+        assert(growth(setup, fit) < 24, name .. " on " .. shape)
+      end
+    end
+  end)
+
   check("of a search is small, where the distances would take 3.2 GB", function()
     local setup = "local X = accel.random.new(0):normal { 20000, 4 }"
     assert.is_true(growth(setup, "accel.learn.NearestNeighbors():fit(X):kneighbors(X)") < 15)

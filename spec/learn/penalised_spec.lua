@@ -110,6 +110,18 @@ for _, device in ipairs(machine.devices) do
       assert.is_true(pulls:abs():max() < 1 + 1e-4 and used:sum() > 30)
     end)
 
+    it("a wide fit is the same whether or not its rows repeat", function()
+      local X, y = accel.array(fixtures.data.wide.X, placed), accel.array(fixtures.data.wide.three)
+      for _, model in ipairs { learn.LogisticRegression(), learn.LinearSVR { C = 1e-3 } } do
+        local once = model:fit(X, y, { sample_weight = 2 }).coef_
+        assert.close(
+          once,
+          model:fit(accel.concatenate { X, X }, accel.concatenate { y, y }).coef_,
+          1e-5
+        )
+      end
+    end)
+
     it("constant and repeated columns, and one row of each class, give finite fits", function()
       for _, rows in ipairs {
         { { 1, 1 }, { 1, 1 } },

@@ -4,7 +4,7 @@ local array = require "accel.array"
 
 local blocks = {}
 
-local BLOCK_ELEMENTS <const> = 1 << 19
+local BLOCK_ELEMENTS <const> = 1 << 18
 
 --- Calls `visit` with each block of the rows, or of the columns, and with its range.
 ---@param X accel.Array
@@ -12,7 +12,7 @@ local BLOCK_ELEMENTS <const> = 1 << 19
 ---@param visit fun(m: accel.Algebra, block: accel.Array, range: integer[])
 function blocks.each(X, axis, visit)
   local length, dtype = X.shape[axis], array.widest_real(X.device)
-  local size = X.device == "cpu" and BLOCK_ELEMENTS or 32 * BLOCK_ELEMENTS
+  local size = X.device == "cpu" and BLOCK_ELEMENTS or 64 * BLOCK_ELEMENTS
   local step = math.max(size // X.shape[3 - axis], 256)
   for first = 1, length, step do
     local m <close> = algebra.workspace()

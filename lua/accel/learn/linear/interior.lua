@@ -89,87 +89,123 @@ local function factorise(m, problem, stiffness)
   end
 end
 
-local BOUNDED <const> = { "share", "room", "floor", "ceiling" }
-
---- The point after the longest step along `move`, of at most 1, that goes `part` of the way to a bound.
+--- Hands the arrays of a point to another workspace.
 ---@param m accel.Algebra
+---@param point accel.InteriorPoint
+---@return accel.InteriorPoint
+local function kept_by(m, point)
+  for name, part in pairs(point) do
+    point[name] = m:keep(view.alias(part))
+  end
+  return point
+end
+
+--- The length, of at most 1, of a step along `move` that goes `part` of the way to the first bound.
 ---@param point accel.InteriorPoint
 ---@param move accel.InteriorPoint
 ---@param part number
----@return accel.InteriorPoint
-local function advance(m, point, move, part)
-  local fastest
-  for _, name in ipairs(BOUNDED) do
-    local rate = m:map("divide", move[name], point[name])
-    fastest = fastest and m:map("minimum", fastest, rate) or rate
-  end
-  local length, moved = part / math.max(-reduce.whole("min", fastest), part), {}
-  for name, value in pairs(point) do
-    moved[name] = m:map("add", value, m:map("multiply", move[name], length))
-  end
-  return moved
-end
-
---- How far a point is from its bounds: the mean of the products that are 0 at the solution.
----@param m accel.Algebra
----@param point accel.InteriorPoint
 ---@return number
-local function centrality(m, point)
-  local below, above =
-    m:map("multiply", point.share, point.floor), m:map("multiply", point.room, point.ceiling)
-  return reduce.whole("mean", m:map("add", below, above)) / 2
+local function longest_step(point, move, part)
+  local fastest <close> = elementwise.binary("divide", move.share, point.share)
+  for _, name in ipairs { "room", "floor", "ceiling" } do
+    local rate <close> = elementwise.binary("divide", move[name], point[name])
+    elementwise.binary("minimum", fastest, rate, fastest)
+  end
+  return part / math.max(-reduce.whole("min", fastest), part)
 end
 
---- A predictor and a corrector.
+---@param point accel.InteriorPoint which is changed
+---@param move accel.InteriorPoint
+---@param length number
+local function advance(point, move, length)
+  for name, part in pairs(point) do
+    local change <close> = elementwise.binary("multiply", move[name], length)
+    elementwise.binary("add", part, change, part)
+  end
+end
+
+--- The mean of the products that are 0 at the solution, between the parts of two points or moves.
+---@param a accel.InteriorPoint
+---@param b accel.InteriorPoint
+---@return number
+local function mean_product(a, b)
+  local m <close> = algebra.workspace()
+  local size = a.share.size
+  local function dot(x, y) return ops.weighted_sum(m:reshape(x, { size }), m:reshape(y, { size })) end
+  return (dot(a.share, b.floor) + dot(a.room, b.ceiling)) / (2 * size)
+end
+
+--- What a multiplier becomes by Newton's step, if its bounded value stays as it is.
+---@param aim number for their product
+---@param value accel.Array
+---@param first accel.Array? with `second`, the predictor's changes to the two
+---@param second accel.Array?
+---@return accel.Array
+local function aimed(aim, value, first, second)
+  local product = elementwise.binary("multiply", first or value, second or 0)
+  elementwise.binary("subtract", aim, product, product)
+  return elementwise.binary("divide", product, value, product)
+end
+
+--- Turns that into the multiplier's change, given the change of its value.
+---@param target accel.Array
+---@param multiplier accel.Array
+---@param value accel.Array
+---@param change accel.Array
+local function follow(target, multiplier, value, change)
+  local scaled <close> = elementwise.binary("divide", change, value)
+  elementwise.binary("add", scaled, 1, scaled)
+  elementwise.binary("multiply", scaled, multiplier, scaled)
+  elementwise.binary("subtract", target, scaled, target)
+end
+
+--- A predictor and a corrector, which change the point.
 ---@param m accel.Algebra
 ---@param problem accel.HingeProblem
 ---@param point accel.InteriorPoint
 ---@param lack accel.Array of each margin, at w
 ---@param drift accel.Array the shares' combination, less w
----@return accel.InteriorPoint
 local function step(m, problem, point, lack, drift)
   local share, room, floor, ceiling = point.share, point.room, point.floor, point.ceiling
-  local stiffness = m:map("add", m:map("divide", floor, share), m:map("divide", ceiling, room))
+  local stiffness = m:map("divide", floor, share)
+  elementwise.binary("add", stiffness, m:map("divide", ceiling, room), stiffness)
   local solve = factorise(m, problem, stiffness)
-  local function newton(below, above) -- which the two kinds of product are to become
-    local push = m:map(
-      "add",
-      lack,
-      m:map("subtract", m:map("divide", below, share), m:map("divide", above, room))
-    )
-    local w = solve(m:map("add", drift, combination(m, problem, m:map("divide", push, stiffness))))
-    local gain = m:map("divide", m:map("subtract", push, margins_of(m, problem, w)), stiffness)
-    local function follow(product, multiplier, value, change)
-      local left = m:map("subtract", product, m:map("multiply", multiplier, change))
-      return m:map("subtract", m:map("divide", left, value), multiplier)
-    end
-    local loss = m:map("negative", gain)
-    return {
-      w = w,
-      share = gain,
-      room = loss,
-      floor = follow(below, floor, share, gain),
-      ceiling = follow(above, ceiling, room, loss),
+  local function newton(aim, bold)
+    local own <close> = algebra.workspace()
+    local move = {
+      floor = own:keep(aimed(aim, share, bold.share, bold.floor)),
+      ceiling = own:keep(aimed(aim, room, bold.room, bold.ceiling)),
     }
+    local push = own:map("subtract", move.floor, move.ceiling)
+    elementwise.binary("add", push, lack, push)
+    move.w =
+      solve(own:map("add", drift, combination(own, problem, own:map("divide", push, stiffness))))
+    elementwise.binary("subtract", push, margins_of(own, problem, move.w), push)
+    move.share = elementwise.binary("divide", push, stiffness, push)
+    move.room = own:map("negative", move.share)
+    follow(move.floor, floor, share, move.share)
+    follow(move.ceiling, ceiling, room, move.room)
+    return kept_by(m, move)
   end
-  local bold, now = newton(0, 0), centrality(m, point)
-  local aim = now * (centrality(m, advance(m, point, bold, 1)) / now) ^ 3
-  local move = newton(
-    m:map("subtract", aim, m:map("multiply", bold.share, bold.floor)),
-    m:map("subtract", aim, m:map("multiply", bold.room, bold.ceiling))
-  )
-  return advance(m, point, move, 0.995)
+  local bold, now = newton(0, {}), mean_product(point, point)
+  local length = longest_step(point, bold, 1)
+  local then_reached = (1 - length) * now + length ^ 2 * mean_product(bold, bold)
+  local move = newton(now * (math.max(then_reached, 0) / now) ^ 3, bold)
+  advance(point, move, longest_step(point, move, 0.995))
 end
 
+---@param m accel.Algebra
 ---@param problem accel.HingeProblem
 ---@return accel.InteriorPoint
-local function start(problem)
+local function start(m, problem)
   local wanted = problem.wanted
   local sizes <close> = elementwise.unary("abs", wanted)
   local typical = reduce.whole("mean", sizes)
-  local function filled(value) return array.full(wanted.shape, value, wanted.dtype, wanted.device) end
+  local function filled(value)
+    return m:keep(array.full(wanted.shape, value, wanted.dtype, wanted.device))
+  end
   return {
-    w = array.full({ 1 + problem.X.shape[2] }, 0, wanted.dtype, wanted.device),
+    w = m:keep(array.full({ 1 + problem.X.shape[2] }, 0, wanted.dtype, wanted.device)),
     share = filled(0.5),
     room = filled(0.5),
     floor = filled(typical),
@@ -178,13 +214,13 @@ local function start(problem)
 end
 
 --- The objective at w, and the bound on it that the shares give.
----@param m accel.Algebra
 ---@param problem accel.HingeProblem
 ---@param point accel.InteriorPoint
 ---@param lack accel.Array
 ---@param combined accel.Array
 ---@return number primal, number dual
-local function objectives(m, problem, point, lack, combined)
+local function objectives(problem, point, lack, combined)
+  local m <close> = algebra.workspace()
   local primal = reduce.whole("sum", m:map("maximum", lack, 0))
     + ops.weighted_sum(point.w, point.w) / 2
   local earned = reduce.whole("sum", m:map("multiply", point.share, problem.wanted))
@@ -198,16 +234,14 @@ end
 ---@return integer rounds, boolean converged
 function interior.solve(fit, problem, parameters)
   local goal = iteration.goal(parameters.tol, problem.wanted.dtype)
-  local point, lowest, bound = start(problem), math.huge, 0
+  local whole <close> = algebra.workspace()
+  local point, lowest, bound = start(whole, problem), math.huge, 0
   local rounds, idle = 0, 0
   while true do
     local m <close> = algebra.workspace()
-    for _, part in pairs(point) do
-      m:keep(part)
-    end
     local lack = m:map("subtract", problem.wanted, margins_of(m, problem, point.w))
     local combined = combination(m, problem, point.share)
-    local primal, dual = objectives(m, problem, point, lack, combined)
+    local primal, dual = objectives(problem, point, lack, combined)
     local is_close = lowest - bound <= 1e-3 * lowest and lowest < math.huge
     idle = (primal < lowest or dual > bound or not is_close) and 0 or idle + 1
     if primal < lowest then array.assign(m:slice(fit, 1), m:like(point.w, fit)) end
@@ -229,10 +263,8 @@ function interior.solve(fit, problem, parameters)
       return rounds, gap <= math.max(parameters.tol, math.sqrt(goal)) * lowest
     end
     progress.converging(gap / lowest, goal, rounds / parameters.max_iter)
-    point, rounds = step(m, problem, point, lack, m:map("subtract", combined, point.w)), rounds + 1
-    for name, part in pairs(point) do
-      point[name] = view.alias(part)
-    end
+    step(m, problem, point, lack, m:map("subtract", combined, point.w))
+    rounds = rounds + 1
   end
 end
 

@@ -5,6 +5,7 @@ local is = require "accel.util.constraints"
 local moments = require "accel.learn.moments"
 local refinement = require "accel.learn.linear.refinement"
 local regressor = require "accel.learn.linear.regressor"
+local rows = require "accel.learn.linear.rows"
 local solvers = require "accel.learn.linear.solvers"
 
 --- Below this many operations the careful way takes no time worth saving.
@@ -12,6 +13,16 @@ local SMALL_WORK <const> = 1e7
 
 --- Refinement makes copies of X, so it is kept for one of at most so many elements.
 local MOST_REFINED <const> = 1 << 17
+
+--- The fitted fields, from the least `rank` eigenvalues of a Gram matrix.
+---@param m accel.Algebra
+---@param gram accel.Array
+---@param rank integer
+---@return table
+local function spectrum(m, gram, rank)
+  local squares = m:slice(m:keep(factors.eigh(gram, true, false)), { rank, 1, -1 })
+  return { rank_ = rank, singular_ = m:map("sqrt", m:map("maximum", squares, 0)) }
+end
 
 --- By the normal equations, if they are accurate enough.
 ---@param m accel.Algebra
@@ -25,9 +36,19 @@ local function solve_quickly(m, parameters, data)
   if parameters.positive then return solvers.positive(m, gram, right, 0), means end
   local columns = solvers.normal_equations(m, gram, right, 0, data.X.dtype)
   if not columns then return nil, means end
-  local squares = m:keep(factors.eigh(gram, true, false))
-  local singular = m:map("sqrt", m:map("maximum", m:slice(squares, { -1, 1, -1 }), 0))
-  return columns, means, { rank_ = d, singular_ = singular }
+  return columns, means, spectrum(m, gram, d)
+end
+
+--- The same for wide data, whose shortest fit passes through every row.
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.Array?, accel.Array?, table?
+local function interpolate(m, data)
+  local found = rows.multiply(m, data)
+  local duals = solvers.normal_equations(m, found.products, found.Y, 0, found.roots.dtype)
+  if not duals then return nil end
+  local columns, means = rows.combine(m, data, found, duals)
+  return columns, means, spectrum(m, found.products, #data.X - (data.centred and 1 or 0))
 end
 
 ---@param m accel.Algebra
@@ -39,6 +60,9 @@ local function solve(m, parameters, data)
   if parameters.positive or (n > d and 1.0 * n * d * d > SMALL_WORK) then
     local columns, means, fields = solve_quickly(m, parameters, data)
     if columns then return columns, means, fields end
+  elseif n > 1 and 1.0 * n * n * d > SMALL_WORK then
+    local columns, means, fields = interpolate(m, data)
+    if columns then return columns, assert(means), fields end
   end
   local factor, means = moments.factor(m, data)
   local a, right = m:slice(factor, {}, { 1, d }), m:slice(factor, {}, { d + 1 })

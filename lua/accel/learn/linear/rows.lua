@@ -5,6 +5,7 @@ local blocks = require "accel.learn.linear.blocks"
 local factors = require "accel.linalg.factors"
 local native = require "accel.native"
 local reduce = require "accel.array.reduce"
+local view = require "accel.array.view"
 
 local ops = native.ops
 
@@ -50,7 +51,7 @@ function rows.multiply(m, data)
   local lifted =
     m:map("multiply", found.roots, m:t(m:map("multiply", found.roots, found.lift / mass)))
   found.products = m:summary(m:map("add", products, lifted))
-  found.Y = m:like(centre(m, found, m:like(assert(data.Y), products)), found.products)
+  if data.Y then found.Y = m:like(centre(m, found, m:like(data.Y, products)), found.products) end
   return found
 end
 
@@ -70,11 +71,52 @@ function rows.combine(m, data, found, duals)
     array.assign(block:slice(columns, range), block:product(block:t(centred), duals))
     array.assign(block:slice(means, range), own_means)
   end)
-  array.assign(
-    m:slice(means, { d + 1 }),
-    select(2, centre(m, found, m:like(assert(data.Y), roots)))
-  )
+  if data.Y then
+    array.assign(m:slice(means, { d + 1 }), select(2, centre(m, found, m:like(data.Y, roots))))
+  end
   return columns, means
+end
+
+--- X in an orthonormal basis of its rows, and the ways into that basis and back for rows of coefficients.
+---@alias accel.Span { square: accel.Array, into: (fun(w: accel.Array): accel.Array), back: fun(z: accel.Array): accel.Array }
+
+--- With no copy of X; nil if its rows nearly depend on each other.
+---@param m accel.Algebra
+---@param X accel.Array
+---@return accel.Span?
+local function span_from_products(m, X)
+  local data = { X = X, centred = false }
+  local found = rows.multiply(m, data)
+  local squares, vectors = m:keep(factors.eigh(found.products, true, true))
+  local least = view.slice(squares, #X) * 1e6 * algebra.EPSILON[found.roots.dtype]
+  if view.slice(squares, 1) <= least then return nil end
+  local lengths = m:map("sqrt", squares)
+  local inverse = m:map("divide", vectors, lengths)
+  return {
+    square = m:like(m:map("multiply", vectors, lengths), found.roots),
+    into = function(w)
+      return m:product(
+        m:like(m:t(m:keep(ops.project(X, nil, m:like(w, X), nil))), inverse),
+        inverse
+      )
+    end,
+    back = function(z)
+      return m:t((rows.combine(m, data, found, m:product(inverse, m:like(m:t(z), inverse)))))
+    end,
+  }
+end
+
+---@param m accel.Algebra
+---@param X accel.Array
+---@return accel.Span
+local function span_from_reflections(m, X)
+  local wide = m:keep(array.ready(X, array.widest_real(X.device)))
+  local basis, triangle = m:keep(factors.qr(m:t(wide), "reduced"))
+  return {
+    square = m:like(m:t(triangle), basis),
+    into = function(w) return m:product(m:like(w, basis), basis) end,
+    back = function(z) return m:product(m:like(z, basis), m:t(basis)) end,
+  }
 end
 
 --- A fit whose only penalty is on squares lies in the span of the rows. Calls `improve` with the fit
@@ -85,19 +127,15 @@ end
 ---@return integer, boolean
 function rows.within_span(fit, X, improve)
   local m <close> = algebra.workspace()
-  local span, triangle =
-    m:keep(factors.qr(m:t(m:keep(array.ready(X, array.widest_real(X.device)))), "reduced"))
+  local span = span_from_products(m, X) or span_from_reflections(m, X)
   local within = m:keep(native.empty({ #fit, 1 + #X }, "f64", "cpu"))
-  local function turn(from, to, basis)
+  local function turn(from, to, convert)
     array.assign(m:slice(to, {}, 1), m:slice(from, {}, 1))
-    array.assign(
-      m:slice(to, {}, { 2 }),
-      m:like(m:product(m:like(m:slice(from, {}, { 2 }), span), basis), to)
-    )
+    array.assign(m:slice(to, {}, { 2 }), m:like(convert(m:slice(from, {}, { 2 })), to))
   end
-  turn(fit, within, span)
-  local rounds, converged = improve(within, m:like(m:t(triangle), span))
-  turn(within, fit, m:t(span))
+  turn(fit, within, span.into)
+  local rounds, converged = improve(within, span.square)
+  turn(within, fit, span.back)
   return rounds, converged
 end
 

@@ -51,14 +51,14 @@ local function moved(m, flat, offset)
   return fit
 end
 
---- How many rounds take as long as finding the true curvature, and at least a few.
+--- How many rounds take as long as finding the true curvature, within reason.
 ---@param X accel.Array
 ---@param count integer of scores
 ---@return integer
 local function rounds_per_renewal(X, count)
   local n, d = table.unpack(X.shape)
   local round, renewal = 8.0 * X.size * (count + 2) + 2e7, count * (n + 4.0 * d) * d * (d + 100)
-  return math.max(math.ceil(2 * renewal / round), 4)
+  return math.min(math.max(math.ceil(2 * renewal / round), 4), 30)
 end
 
 ---@param fit accel.Array
