@@ -154,6 +154,30 @@ describe("the launch trace at the benchmarks' sizes #slow", function()
       )
     end)
 
+    it("shows a logistic fit filling a card, with only its slopes leaving " .. device, function()
+      local function logistic(rounds)
+        return events_of(
+          process.succeed(
+            ([[
+          local X, y = accel.learn.datasets.make_blobs { n_samples = 200000, n_features = 8, cluster_std = 9, random_state = 0 }
+          accel.learn.LogisticRegression({ tol = 0, max_iter = %d, device = %q }):fit(X, y)]]):format(
+              rounds,
+              device
+            ),
+            DEBUG
+          ).err
+        )
+      end
+      local short, long = logistic(1), logistic(3)
+      local function is_pass(event) return event.name == "row_losses" end
+      local function costly(event)
+        return event.kind == "allocate" or (event.kind ~= "launch" and event.size > 1024)
+      end
+      assert_fills_a_card(long, "row_losses")
+      assert.is_true(#matching(long, is_pass) >= #matching(short, is_pass) + 2)
+      assert.equal(#matching(short, costly), #matching(long, costly))
+    end)
+
     it("shows k-means++ filling a card and staying on " .. device, function()
       local short, long =
         fit(500000, "n_clusters = 4, max_iter = 1"), fit(500000, "n_clusters = 6, max_iter = 1")
