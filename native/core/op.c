@@ -4,6 +4,7 @@
 #include "math/distance.h"
 #include "math/functions.h"
 #include "math/quantile.h"
+#include "math/svm_kernel.h"
 
 #define SIZE(id, least) {.name = #id, .role = ACCEL_ROLE_SIZE, .minimum = (least)},
 #define ARRAY_PARAMETER(id, kind, element, axes, ...)                                              \
