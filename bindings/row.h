@@ -4,6 +4,8 @@
 
 #include "bindings.h"
 
+enum { MOST_ROW_NUMBERS = 1 << 28 };
+
 typedef struct row_step row_step;
 
 // Changes `row` in place, and may use `spare`. False leaves the row to the batch path.
@@ -16,7 +18,7 @@ struct row_step {
 };
 
 // Fills in `apply` and `outputs` for `inputs` values and that many numbers, or raises.
-void choose_row_step(lua_State *L, const char *kind, lua_Integer numbers, row_step *step);
+void choose_row_step(lua_State *L, const char *kind, int numbers, row_step *step);
 
 typedef struct row_watch row_watch;
 

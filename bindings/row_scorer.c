@@ -6,7 +6,7 @@
 
 // Values read are left on the stack and dropped this many at a time, which needs no more room than
 // every C function has.
-enum { STACK_BATCH = 16, MOST_NUMBERS = 1 << 28 };
+enum { STACK_BATCH = 16 };
 
 enum { SCORER = 1, WATCH, FIELDS, NAMES, LABELS, STEPS, MEMORY };
 
@@ -102,7 +102,7 @@ static int score(lua_State *L) {
 // Pushes the list of numbers of a step {kind, numbers}, and gives its length.
 static int push_numbers(lua_State *L, int steps, int place) {
   if (lua_rawgeti(L, steps, place + 1) != LUA_TTABLE || lua_rawgeti(L, -1, 1) != LUA_TSTRING ||
-      lua_rawgeti(L, -2, 2) != LUA_TTABLE || lua_rawlen(L, -1) > MOST_NUMBERS)
+      lua_rawgeti(L, -2, 2) != LUA_TTABLE || lua_rawlen(L, -1) > MOST_ROW_NUMBERS)
     raise_invalid(L, "a step must be {kind, numbers}");
   return (int)lua_rawlen(L, -1);
 }
@@ -144,7 +144,7 @@ static int new_row_scorer(lua_State *L) {
   for (int i = WIDTH; i <= ARRAYS; i++) lua_getfield(L, PLAN, fields[i - WIDTH]);
   lua_Integer width = luaL_checkinteger(L, WIDTH);
   answer_kind answer = (answer_kind)luaL_checkoption(L, ANSWER, NULL, answer_names);
-  if (width < 1 || width > MOST_NUMBERS || !lua_istable(L, GIVEN_STEPS) ||
+  if (width < 1 || width > MOST_ROW_NUMBERS || !lua_istable(L, GIVEN_STEPS) ||
       !lua_istable(L, PLACES) || !lua_istable(L, ARRAYS) ||
       (answer == LABEL && !lua_istable(L, GIVEN_LABELS)))
     raise_invalid(L, "a scorer needs a width, steps, places, arrays and any labels");

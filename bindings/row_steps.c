@@ -1,6 +1,8 @@
 // The arithmetic of the steps that are fast in C, on one row of doubles.
 #include "row.h"
 
+#include "math/svm_classes.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -76,6 +78,43 @@ STEP(distances) {
   return keep_if_finite(step, row, spare);
 }
 
+#define KERNEL(name, value)                                                                        \
+  STEP(name) {                                                                                     \
+    const double *numbers = step->numbers;                                                         \
+    for (int i = 0; i < step->inputs; i++) row[i] = (value);                                       \
+    return true;                                                                                   \
+  }
+
+KERNEL(rbf, exp(-numbers[0] * row[i] * row[i]))
+KERNEL(poly, pow(numbers[0] * row[i] + numbers[1], numbers[2]))
+KERNEL(sigmoid, tanh(numbers[0] * row[i] + numbers[1]))
+
+static int classes_of(int64_t pairs) {
+  return (int)sqrt(2 * (double)pairs) + 1;
+}
+
+// The numbers are a row of coefficients for each rival, and then each class's count of vectors.
+STEP(pair_sums) {
+  int classes = classes_of(step->outputs), width = step->inputs, first = 0;
+  const double *counts = step->numbers + (int64_t)(classes - 1) * width;
+  memset(spare, 0, (size_t)step->outputs * sizeof *spare);
+  for (int own = 0; own < classes; own++) {
+    if (!(counts[own] >= 0 && counts[own] <= width - first)) return false;
+    for (int rival = 0; rival < classes - 1; rival++)
+      spare[pair_with_rival(own, rival, classes)] += sum_over(
+          row + first, step->numbers + (int64_t)rival * width + first, (int)counts[own], false);
+    first += (int)counts[own];
+  }
+  return keep_if_finite(step, row, spare);
+}
+
+STEP(votes) {
+  memset(spare, 0, (size_t)step->outputs * sizeof *spare);
+  for (int a = 0, pair = 0; a < step->outputs; a++)
+    for (int b = a + 1; b < step->outputs; b++) spare[row[pair++] > 0 ? a : b]++;
+  return keep_if_finite(step, row, spare);
+}
+
 STEP(against_zero) {
   row[1] = row[0];
   row[0] = 0;
@@ -108,40 +147,60 @@ STEP(argmin) {
   return keep_place_of_best(row, step->inputs, -1);
 }
 
-// A count of numbers or of outputs, where it is not a fixed one.
-enum { PER_INPUT = -1, BY_ROWS = -2 };
+// Each gives the outputs of a step with that many inputs and numbers, or 0 if those do not fit.
+#define SHAPE(name, fits, outputs)                                                                 \
+  static int64_t name(int64_t inputs __attribute__((unused)), int64_t numbers) {                   \
+    return (fits) ? (outputs) : 0;                                                                 \
+  }
+
+static int64_t pairs_of(int64_t classes) {
+  return classes * (classes - 1) / 2;
+}
+
+SHAPE(no_numbers, numbers == 0, inputs)
+SHAPE(one_number, numbers == 1, inputs)
+SHAPE(two_numbers, numbers == 2, inputs)
+SHAPE(three_numbers, numbers == 3, inputs)
+SHAPE(by_column, numbers == inputs, inputs)
+SHAPE(by_rows, numbers % inputs == 0, numbers / inputs)
+SHAPE(to_one, numbers == 0, 1)
+SHAPE(to_two, numbers == 0, 2)
+SHAPE(to_pairs, (numbers - 1) % (inputs + 1) == 0, pairs_of((numbers + inputs) / (inputs + 1)))
+SHAPE(to_classes, numbers == 0 && pairs_of(classes_of(inputs)) == inputs, classes_of(inputs))
 
 static const struct {
   const char *kind;
   row_function *apply;
-  int numbers, outputs;
+  int64_t (*outputs)(int64_t inputs, int64_t numbers);
 } kinds[] = {
-    {"check", check, 2, PER_INPUT},
-    {"add", add, PER_INPUT, PER_INPUT},
-    {"subtract", subtract, PER_INPUT, PER_INPUT},
-    {"multiply", multiply, PER_INPUT, PER_INPUT},
-    {"divide", divide, PER_INPUT, PER_INPUT},
-    {"clip", clip, 2, PER_INPUT},
-    {"impute", impute, PER_INPUT, PER_INPUT},
-    {"project", project, BY_ROWS, BY_ROWS},
-    {"distances", distances, BY_ROWS, BY_ROWS},
-    {"against_zero", against_zero, 0, 2},
-    {"softmax", softmax, 0, PER_INPUT},
-    {"argmax", argmax, 0, 1},
-    {"argmin", argmin, 0, 1},
+    {"check", check, two_numbers},
+    {"add", add, by_column},
+    {"subtract", subtract, by_column},
+    {"multiply", multiply, by_column},
+    {"divide", divide, by_column},
+    {"clip", clip, two_numbers},
+    {"impute", impute, by_column},
+    {"project", project, by_rows},
+    {"distances", distances, by_rows},
+    {"rbf", rbf, one_number},
+    {"poly", poly, three_numbers},
+    {"sigmoid", sigmoid, two_numbers},
+    {"pair_sums", pair_sums, to_pairs},
+    {"votes", votes, to_classes},
+    {"against_zero", against_zero, to_two},
+    {"softmax", softmax, no_numbers},
+    {"argmax", argmax, to_one},
+    {"argmin", argmin, to_one},
 };
 
-static int count_of(int declared, int inputs, int rows, int per_row) {
-  return declared == PER_INPUT ? inputs : declared == BY_ROWS ? rows * per_row : declared;
-}
-
-void choose_row_step(lua_State *L, const char *kind, lua_Integer numbers, row_step *step) {
-  int inputs = step->inputs, rows = (int)(numbers / inputs);
+void choose_row_step(lua_State *L, const char *kind, int numbers, row_step *step) {
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
     if (strcmp(kind, kinds[i].kind) != 0) continue;
+    int64_t outputs = kinds[i].outputs(step->inputs, numbers);
+    if (outputs < 1 || outputs > MOST_ROW_NUMBERS) break;
     step->apply = kinds[i].apply;
-    step->outputs = count_of(kinds[i].outputs, inputs, rows, 1);
-    if (step->outputs > 0 && numbers == count_of(kinds[i].numbers, inputs, rows, inputs)) return;
+    step->outputs = (int)outputs;
+    return;
   }
-  raise_invalid(L, "no step %s takes %d values and %lld numbers", kind, inputs, numbers);
+  raise_invalid(L, "no step %s takes %d values and %d numbers", kind, step->inputs, numbers);
 }

@@ -33,7 +33,12 @@ describe("one row gets the batch answer from", function()
       local model = case.model
       for name, expected in pairs(row_cases.expected(case)) do
         local fast, public = one_row.fast(model, name), model[name .. "_one"]
-        assert.is_true(fast ~= nil or name == "transform" or case.is_slow, name)
+        local may_be_slow = name == "transform"
+          or case.name:find "%f[%a]SVC" and name ~= "predict"
+          or case.name:find "precomputed"
+          or case.name:find "breaks ties"
+          or case.name:find "no support"
+        assert.truthy(fast or may_be_slow, name)
         for i, row in ipairs(case.rows) do
           local function check(found)
             assert.close(expected[i], found, case.tolerance, name)
@@ -199,6 +204,19 @@ describe("predict_one", function()
     })
   end)
 
+  it("follows every change to a kernel machine", function()
+    local model = learn.SVR():fit(X, y)
+    assert_follows(model, "predict", X[1]:totable(), {
+      function() model.support_vectors_[1][1] = 0 end,
+      function() model.dual_coef_:assign(0.5) end,
+      function() model:set_params({ kernel = "poly" }):fit(X, y) end,
+      function() model:set_params({ kernel = "linear" }):fit(X, y) end,
+      function() model.coef_[1][1] = 9 end,
+    })
+    model:set_params({ kernel = "poly" }):fit(X, y)
+    assert.fails("the kernel overflows", model.predict_one, model, { 1e140, table.unpack(ROW, 2) })
+  end)
+
   it("follows a change to categories or weights", function()
     local encode = row_cases.by_column(
       { handle_unknown = "ignore" },
@@ -313,6 +331,8 @@ describe("the native scorer", function()
       { "add", { 1 } },
       { "project", { 1, 2, 3 } },
       { "project", {} },
+      { "pair_sums", { 1, 2, 3 } },
+      { "votes", {} },
       { "other", {} },
     } do
       refuses("no step " .. step[1] .. " takes 2 values", { steps = { step } })

@@ -220,35 +220,28 @@ add(
   y
 )
 
-if learn.SVC then
-  for _, kernel in ipairs { "linear", "poly", "rbf", "sigmoid" } do
-    add("SVR, " .. kernel, learn.SVR { kernel = kernel, coef0 = 0.5 }, X, y)
-    add(
-      "KernelRidge, " .. kernel,
-      learn.KernelRidge { kernel = kernel, alpha = 9 },
-      X,
-      kernel == "rbf" and Y or y
-    )
-    add("SVC of two, " .. kernel, svc { kernel = kernel, probability = true }, X, two)
-    add("SVC of four, " .. kernel, svc { kernel = kernel, probability = true }, X, four)
-  end
-  add("SVR with no support vectors", learn.SVR { epsilon = 1e3 }, X, y)
-  add("SVC by pairs", svc { decision_function_shape = "ovo" }, X, tens)
-  -- Labels that no boundary explains leave many rows with tied votes.
-  local noise = listed(#X, function(i) return i % 6 end)
-  add("SVC with ties", svc { kernel = "linear" }, X, noise)
-  add("SVC that breaks ties", svc { kernel = "linear", break_ties = true }, X, noise)
-  local gram, crossed = X:matmul(X:t()), accel.array(Q):matmul(X:t()):totable()
-  add("SVC, precomputed", svc { kernel = "precomputed" }, gram, four, crossed)
-  add("SVR, precomputed", learn.SVR { kernel = "precomputed" }, gram, y, crossed)
-  add("KernelRidge, precomputed", learn.KernelRidge { kernel = "precomputed" }, gram, y, crossed)
+for _, kernel in ipairs { "linear", "poly", "rbf", "sigmoid" } do
+  add("SVR, " .. kernel, learn.SVR { kernel = kernel, coef0 = 0.5 }, X, y)
   add(
-    "a scaled SVC",
-    learn.Pipeline { learn.StandardScaler(), svc { probability = true } },
+    "KernelRidge, " .. kernel,
+    learn.KernelRidge { kernel = kernel, alpha = 9 },
     X,
-    four
+    kernel == "rbf" and Y or y
   )
+  add("SVC of two, " .. kernel, svc { kernel = kernel, probability = true }, X, two)
+  add("SVC of four, " .. kernel, svc { kernel = kernel, probability = true }, X, four)
 end
+add("SVR with no support vectors", learn.SVR { epsilon = 1e3 }, X, y)
+add("SVC by pairs", svc { decision_function_shape = "ovo" }, X, tens)
+-- Labels that no boundary explains leave many rows with tied votes.
+local noise = listed(#X, function(i) return i % 6 end)
+add("SVC with ties", svc { kernel = "linear" }, X, noise)
+add("SVC that breaks ties", svc { kernel = "linear", break_ties = true }, X, noise)
+local gram, crossed = X:matmul(X:t()), accel.array(Q):matmul(X:t()):totable()
+add("SVC, precomputed", svc { kernel = "precomputed" }, gram, four, crossed)
+add("SVR, precomputed", learn.SVR { kernel = "precomputed" }, gram, y, crossed)
+add("KernelRidge, precomputed", learn.KernelRidge { kernel = "precomputed" }, gram, y, crossed)
+add("a scaled SVC", learn.Pipeline { learn.StandardScaler(), svc { probability = true } }, X, four)
 
 -- What the batch path gives for those rows by each method that works, as plain lists.
 function row_cases.expected(case)

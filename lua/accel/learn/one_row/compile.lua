@@ -11,11 +11,11 @@ local new_reader = require "accel.learn.one_row.reader"
 --- For larger models the batch path's vector code makes up for its overhead.
 local MOST_NUMBERS <const> = 1 << 18
 
+local KINDS_IN_C <const> = [[add against_zero argmax argmin check clip distances divide impute label
+  multiply only_value pair_sums poly project rbf sigmoid softmax subtract votes]]
+
 local IN_C = {}
-for kind in
-  ([[add against_zero argmax argmin check clip distances divide impute label multiply
-  only_value project softmax subtract]]):gmatch "%S+"
-do
+for kind in KINDS_IN_C:gmatch "%S+" do
   IN_C[kind] = true
 end
 
@@ -27,10 +27,11 @@ local ANSWERS = { argmax = "place", argmin = "place", label = "label", only_valu
 local function numbers_of(step)
   if step.kind == "check" then return { step.limit, step.takes_nan and 1 or 0 } end
   local numbers = {}
-  for _, row in ipairs(step.rows or { step.values }) do
+  for _, row in ipairs(step.rows or {}) do
     table.move(row, 1, #row, #numbers + 1, numbers)
   end
-  return numbers
+  local values = step.values or step.counts or {}
+  return table.move(values, 1, #values, #numbers + 1, numbers)
 end
 
 ---@param read accel.ModelReader

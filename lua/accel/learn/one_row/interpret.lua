@@ -2,7 +2,7 @@
 local code = require "accel.learn.export.code"
 
 --- With more numbers than this to go through in Lua, the batch path is sooner done.
-local MOST_WORK <const> = 5000
+local MOST_WORK <const> = 3000
 
 ---@param steps accel.RowStep[]
 ---@return integer
