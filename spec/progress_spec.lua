@@ -147,6 +147,25 @@ describe("a progress function", function()
     )
   end)
 
+  it("hears of a search as one task, and cancels it rather than one of its fits", function()
+    pace = 1
+    local search = accel.learn.GridSearchCV {
+      estimator = accel.learn.Pipeline { accel.learn.StandardScaler(), kmeans() },
+      param_grid = { kmeans__n_clusters = { 2, 3 } },
+      cv = 2,
+    }
+    accel.set_progress(function(name, fraction)
+      record(name)
+      if fraction > 0.3 then error("enough", 0) end
+    end)
+    assert.same({ false, "enough" }, { pcall(search.fit, search, X) })
+    assert.is_nil(search.cv_results_)
+    assert.is_true(#heard > 3)
+    for _, call in ipairs(heard) do
+      assert.equal("GridSearchCV:fit", call[1])
+    end
+  end)
+
   it("does not hear of fits that it runs itself", function()
     pace = 1
     accel.set_progress(function(...)
