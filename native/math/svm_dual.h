@@ -10,9 +10,10 @@
 // which estimates the intercept; and 0, or NaN if a residual is not finite.
 enum { SURVEY_RISE, SURVEY_FALL, SURVEY_SUM, SURVEY_FREE, SURVEY_FLAW, SURVEY_COLUMNS };
 
-// A value between that fall and that rise; a head start for free duals in the choice of the working
-// set; the gap at which to stop; and the most steps to take.
-enum { PLAN_PIVOT, PLAN_BONUS, PLAN_GOAL, PLAN_STEPS, PLAN_COLUMNS };
+// That rise and that fall, and a value between them; the share of the free duals to favour for the
+// working set, and a seed that picks them; the gap at which to stop, and the most steps to take.
+enum { PLAN_RISE, PLAN_FALL, PLAN_PIVOT, PLAN_SHARE, PLAN_SEED, PLAN_GOAL, PLAN_STEPS };
+enum { PLAN_COLUMNS = PLAN_STEPS + 1 };
 
 #ifdef REAL_BITS
 
@@ -55,12 +56,20 @@ FUNCTION void survey_add(dual_survey *survey, dual_slopes own, accum residual) {
   survey->at[SURVEY_FLAW] += residual * 0;
 }
 
+// Free duals hold the solution in place, and a set without them swings it from side to side.
+FUNCTION bool is_favoured(dual_slopes own, i64 variable, GLOBAL const accum *plan) {
+  u32 hash = ((u32)variable + (u32)plan[PLAN_SEED] * 0x85ebca6bU) * 0x9e3779b1U;
+  hash = (hash ^ (hash >> 15)) * 0x9e3779b1U;
+  return own.rise == own.fall && (accum)(hash >> 16) < plan[PLAN_SHARE] * 65536;
+}
+
 // Keys to rank by, the highest first. A dual competes only on the side where it gains more, so that
-// none is chosen twice.
-FUNCTION dual_slopes ranking_keys(dual_slopes own, GLOBAL const accum *plan) {
+// none is chosen twice. The favoured come just behind the best, which a round must have.
+FUNCTION dual_slopes ranking_keys(dual_slopes own, i64 variable, GLOBAL const accum *plan) {
   bool rises = own.rise - plan[PLAN_PIVOT] >= plan[PLAN_PIVOT] - own.fall;
-  accum bonus = own.rise == own.fall ? plan[PLAN_BONUS] : 0;
-  dual_slopes keys = {rises ? bonus + own.rise : -INFINITY, rises ? -INFINITY : bonus - own.fall};
+  accum key = rises ? own.rise - plan[PLAN_RISE] : plan[PLAN_FALL] - own.fall;
+  if (is_favoured(own, variable, plan)) key /= 1024;
+  dual_slopes keys = {rises ? key : -INFINITY, rises ? -INFINITY : key};
   return keys;
 }
 

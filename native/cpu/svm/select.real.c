@@ -39,7 +39,7 @@ static void keys_chunk(const void *data, accel_chunk chunk) {
     for (i64 at = problem * length; at < (problem + 1) * length; at++) {
       dual_slopes keys =
           ranking_keys(slopes_of(duals[at], residuals[at], bounds + 2 * at, args->epsilon),
-                       plan + problem * PLAN_COLUMNS);
+                       at - problem * length, plan + problem * PLAN_COLUMNS);
       job->keys[problem * length + at] = keys.rise;
       job->keys[(problem + 1) * length + at] = keys.fall;
     }

@@ -6,26 +6,38 @@
 #include "cpu/elementwise/vector.h"
 #include "math/svm_kernel.h"
 
+// A block is whole panels, and whole tiles of either height.
 enum { BLOCK_ROWS = 48, DIFFERENCE_ROWS = 3, PANEL_SUMS = PANEL_ROWS / WIDE_LANES };
-enum { EXP_TERMS = REAL_BITS == 32 ? 7 : 13, CHUNK_OPERATIONS = 1 << 22 };
+enum { EXP_TERMS = REAL_BITS == 32 ? 7 : 13, EXPONENT_BIAS = REAL_BITS == 32 ? 127 : 1023 };
+enum { CHUNK_OPERATIONS = 1 << 22 };
 
 #define FUNCTION_OF(args)                                                                          \
   ((kernel_function){(args)->form, (args)->degree, (real)(args)->gamma, (real)(args)->coef0})
 
-// For x <= 0, within two units in the last place, and 0 where the result would not be normal.
-// Unlike SLEEF's it is inlined, and has no other cases to look for.
-ALWAYS_INLINE vreal vexp_negative(vreal x) {
+// Replaces each value with 2 to the power of its product with `scale`, which must not be above 0.
+// That is within two units in the last place, and 0 where it would be far from normal. It is
+// SLEEF's job, but this has no other cases to look for, and keeps a whole column's series in flight
+// at once.
+ALWAYS_INLINE void exp2_column(panel_column *column, real scale) {
   vreal unit = vsplat((real)1.5 / REAL_EPSILON); // its low bits count in ones
-  vreal shifted = x * (real)M_LOG2E + unit, whole = shifted - unit;
-  vreal rest = (x - whole * LN2_LEADING) - whole * LN2_REST, series = {0};
-  double factorial = 1;
-  UNROLLED for (int n = 2; n <= EXP_TERMS; n++) factorial *= n;
-  UNROLLED for (int n = EXP_TERMS; n >= 0; n--) {
-    series = n == EXP_TERMS ? vsplat((real)(1 / factorial)) : series * rest + (real)(1 / factorial);
-    factorial /= n > 0 ? n : 1;
+  panel_column rest, series, shifted;
+  double term = 1;
+  UNROLLED for (int n = 1; n <= EXP_TERMS; n++) term *= M_LN2 / n;
+  UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
+    vreal power = vmax(column->part[v] * scale, vsplat(-EXPONENT_BIAS));
+    shifted.part[v] = power + unit;
+    rest.part[v] = power - (shifted.part[v] - unit);
+    series.part[v] = vsplat((real)term);
   }
-  vword scaled = (vword)series + ((vword)shifted << FRACTION_BITS);
-  return (vreal)(scaled & (vword)(x > (REAL_BITS == 32 ? -86 : -707)));
+  UNROLLED for (int n = EXP_TERMS; n > 0; n--) {
+    term = n == 1 ? 1 : term * n / M_LN2;
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) series.part[v] =
+        series.part[v] * rest.part[v] + (real)term;
+  }
+  UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
+    vword exponent = (vword)(shifted.part[v]) << FRACTION_BITS;
+    column->part[v] = series.part[v] * (vreal)(exponent + (vword)vsplat(1));
+  }
 }
 
 ALWAYS_INLINE vreal vpower(vreal base, i64 degree) {
@@ -59,9 +71,14 @@ static inline kernel_panel panel_of(kernel_function function, row_list own, i64 
     pack_panel(panel.rows[0], accel_min(PANEL_ROWS, own.count - first), d, NULL, panel.columns);
     return panel;
   }
-  for (i64 f = 0; f < d; f++)
-    for (int lane = 0; lane < PANEL_ROWS; lane++)
-      column_values(panel.columns + f)[lane] = panel.rows[lane][f];
+  for (i64 f = 0; f < d; f++) {
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
+      vreal value = {0};
+      UNROLLED for (int lane = 0; lane < LANES; lane++) value[lane] =
+          panel.rows[v * LANES + lane][f];
+      panel.columns[f].part[v] = value;
+    }
+  }
   return panel;
 }
 
@@ -87,10 +104,11 @@ ALWAYS_INLINE void fold_block(bool differences, int height, const kernel_panel *
   }
 }
 
-static inline void finish_block(kernel_function function, vreal *values, i64 count) {
-  real gamma = function.gamma, coef0 = function.coef0;
-  for (i64 i = 0; i < count && function.form == FORM_RBF; i++)
-    values[i] = vexp_negative(values[i] * -gamma);
+static inline void finish_block(kernel_function function, panel_column *columns, i64 height) {
+  real gamma = function.gamma, coef0 = function.coef0, scale = (real)(-gamma * M_LOG2E);
+  for (i64 j = 0; j < height && function.form == FORM_RBF; j++) exp2_column(columns + j, scale);
+  vreal *values = (vreal *)columns;
+  i64 count = height * PANEL_VECTORS;
   for (i64 i = 0; i < count && function.form == FORM_POLY; i++)
     values[i] = vpower(values[i] * gamma + coef0, function.degree);
   for (i64 i = 0; i < count && function.form == FORM_SIGMOID; i++)
@@ -109,14 +127,13 @@ __attribute__((noinline)) static i64 kernel_block(const kernel_panel *panel, row
     }
     return count;
   }
-  const real *rows[BLOCK_ROWS + TILE_ROWS] = {0};
-  for (i64 j = 0; j < count + TILE_ROWS; j++)
-    rows[j] = others.rows + row_at(others, first + j) * panel->d;
+  const real *rows[BLOCK_ROWS];
+  for (i64 j = 0; j < BLOCK_ROWS; j++) rows[j] = others.rows + row_at(others, first + j) * panel->d;
   if (panel->function.form == FORM_RBF)
     fold_block(true, DIFFERENCE_ROWS, panel, rows, count);
   else
     fold_block(false, TILE_ROWS, panel, rows, count);
-  finish_block(panel->function, (vreal *)panel->values, count * PANEL_VECTORS);
+  finish_block(panel->function, panel->values, count);
   return count;
 }
 

@@ -47,7 +47,7 @@ KERNEL void svm_keys(ARRAY(const accum, duals), ARRAY(const accum, residuals),
   FOR_EACH(at, problems * length) {
     i64 problem = at / length;
     dual_slopes own = ranking_keys(slopes_of(duals[at], residuals[at], bounds + 2 * at, epsilon),
-                                   plan + problem * PLAN_COLUMNS);
+                                   at - problem * length, plan + problem * PLAN_COLUMNS);
     keys[problem * length + at] = own.rise;
     keys[(problem + 1) * length + at] = own.fall;
   }

@@ -112,11 +112,14 @@ end
 
 local function working_set(args, problem)
   local length, rising, falling = args.duals.shape[2], {}, {}
-  local pivot, bonus = table.unpack(tensor.row(args.plan, problem))
+  local top, bottom, pivot, share, seed = table.unpack(tensor.row(args.plan, problem))
   for variable = 1, length do
     local rise, fall = slopes(args, (problem - 1) * length + variable)
     local rises = rise - pivot >= pivot - fall
-    local key = (rises and rise or -fall) + (rise == fall and bonus or 0)
+    local hash = (variable - 1 + math.tointeger(seed) * 0x85ebca6b) * 0x9e3779b1 & 0xffffffff
+    local is_favoured = rise == fall
+      and (hash ~ hash >> 15) * 0x9e3779b1 >> 16 & 0xffff < share * 65536
+    local key = (rises and rise - top or bottom - fall) / (is_favoured and 1024 or 1)
     if key > -math.huge then table.insert(rises and rising or falling, { key, variable }) end
   end
   local members = {}
@@ -187,7 +190,11 @@ local function improve_case(T, form, length, size, steps)
     "i64",
     function(p, k) return math.max(p == 2 and short + 1 - k or length + 1 - k, 0) end
   )
-  case.plan = matrix({ { 0.5, 0, 0.01, steps }, { -0.25, 0, 2.5, steps }, { 0, 0, 0, 0 } }, "f64")
+  case.plan = matrix({
+    { 0, 0, 0.5, 0, 0, 0.01, steps },
+    { 0, 0, -0.25, 0, 0, 2.5, steps },
+    { 0, 0, 0, 0, 0, 0, 0 },
+  }, "f64")
   return case
 end
 
@@ -320,7 +327,15 @@ return {
         { 2, 2500, 300 },
       } do
         local case = dual_state(T, size[1], size[2], tensor.coarse)
-        case.plan, case.size, case.tiny = tensor.coarse({ size[1], 4 }, "f64"), size[3], i == 1
+        case.plan = by_cell(
+          size[1],
+          7,
+          "f64",
+          function(problem, column)
+            return ({ 2.25, -2.25, problem / 2 - 1, 1 / problem, problem, 0, 0 })[column]
+          end
+        )
+        case.size, case.tiny = size[3], i == 1
         add(case)
       end
     end,
@@ -348,7 +363,7 @@ return {
       local steps = tensor.new({ problems }, "i64")
       for problem = 1, problems do
         local members, variables, before = {}, {}, (problem - 1) * length
-        local _, _, goal, most = table.unpack(tensor.row(args.plan, problem))
+        local goal, most = table.unpack(tensor.row(args.plan, problem), 6)
         for _, variable in ipairs(tensor.row(args.members, problem)) do
           members[#members + 1] = variable > 0 and before + variable or nil
         end

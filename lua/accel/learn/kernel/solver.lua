@@ -13,9 +13,11 @@ local ops = native.ops
 local solver = {}
 
 --- A working set starts at FIRST_SIZE, and grows to hold the free duals with room to spare.
-local FIRST_SIZE <const> = 512
-local ROOM <const> = 1.5
-local SIZE_UNIT <const> = 256
+local FIRST_SIZE <const>, ROOM <const>, SIZE_UNIT <const> = 768, 1.5, 256
+
+--- Past this share of the rows, it costs less to take them all than to go through more rounds. That
+--- comes sooner for wide rows, whose kernel costs more to work out than to store.
+local WHOLE_SHARE <const>, WIDE_WHOLE_SHARE <const>, WIDE_COLUMNS <const> = 0.5, 0.15, 200
 
 --- A round narrows the gap within its set to this share, since other rows will then matter more.
 local ROUND_SHARE <const> = 0.03
@@ -24,7 +26,7 @@ local ROUND_SHARE <const> = 0.03
 local FINAL_SHARE <const> = 0.1
 
 --- A round ends after this many steps, which keeps each launch short.
-local ROUND_STEPS <const> = 50000
+local ROUND_STEPS <const> = 100000
 
 --- With max_iter = -1, steps end at the larger of these, since rounding can make a fit endless.
 local MOST_STEPS <const>, MOST_STEPS_PER_ROW <const> = 10000000, 100
@@ -46,6 +48,7 @@ local BATCH_VARIABLES <const>, BATCH_SIZE <const>, MOST_PROBLEMS <const> = 1 << 
 ---@field intercept number?
 ---@field ending ("solved"|"limit"|"stalled")?
 ---@field first_gap number?
+---@field goal number? of the last round
 
 --- How many values of the kernel may be held.
 ---@param parameters table
@@ -75,13 +78,28 @@ local function intercept_of(survey)
   return fall < math.huge and (rise + fall) / 2 or rise
 end
 
+---@class accel.RoundRules
+---@field round integer
+---@field size integer of the working sets
+---@field is_whole boolean? they hold every row
+---@field tol number
+---@field most_steps integer
+---@field precision number of the residuals
+---@field deepest number the least share of a gap that steps in the type of the fit can reach
+
+--- The share of the free duals to favour: all if they fit, and otherwise enough for half of the set.
+---@param free number
+---@param size integer
+---@return number
+local function favoured_share(free, size) return ROOM * free <= size and 1 or size / (2 * free) end
+
 --- Ends a problem, or gives its row of the next round's plan.
 ---@param outcome accel.DualOutcome
 ---@param survey number[]
----@param rules { tol: number, most_steps: integer, size: integer, share: number, precision: number }
+---@param rules accel.RoundRules
 ---@return number[]
 local function plan_round(outcome, survey, rules)
-  local rise, fall = survey[1], survey[2]
+  local rise, fall, _, free = table.unpack(survey)
   local gap = rise - fall
   outcome.intercept, outcome.first_gap = intercept_of(survey), outcome.first_gap or gap
   outcome.ending = outcome.ending
@@ -89,11 +107,17 @@ local function plan_round(outcome, survey, rules)
     or outcome.steps >= rules.most_steps and "limit"
     or gap <= 4 * rules.precision * math.max(rise, -fall) and "stalled"
     or nil
-  if outcome.ending then return { 0, 0, 0, 0 } end
+  if outcome.ending then return { 0, 0, 0, 0, 0, 0, 0 } end
+  local last_set_sufficed = outcome.goal and gap < 2 * outcome.goal
+  local share = (rules.is_whole or last_set_sufficed) and rules.deepest or ROUND_SHARE
+  outcome.goal = math.max(FINAL_SHARE * rules.tol, share * gap)
   return {
+    rise,
+    fall,
     math.min(math.max(outcome.intercept, fall + gap / 16), rise - gap / 16),
-    ROOM * survey[4] <= rules.size and gap or 0, -- free duals hold the rest in place, if they fit
-    math.max(FINAL_SHARE * rules.tol, rules.share * gap),
+    favoured_share(free, rules.size),
+    rules.round,
+    outcome.goal,
     math.min(ROUND_STEPS, rules.most_steps - outcome.steps),
   }
 end
@@ -148,12 +172,17 @@ end
 --- The size of the working sets, which never shrinks.
 ---@param size integer
 ---@param surveys number[][]
+---@param batch accel.DualBatch
 ---@param largest integer
 ---@return integer
-local function grown(size, surveys, largest)
+local function grown(size, surveys, batch, largest)
+  local length = batch.rows.shape[2]
+  local is_wide = batch.kernel._kernel ~= "precomputed" and batch.X.shape[2] >= WIDE_COLUMNS
   for _, survey in ipairs(surveys) do
     size = math.max(size, math.ceil(ROOM * survey[4] / SIZE_UNIT) * SIZE_UNIT)
   end
+  local enough = (is_wide and WIDE_WHOLE_SHARE or WHOLE_SHARE) * length
+  if largest == length and size > enough then return length end
   return math.min(size, largest)
 end
 
@@ -164,31 +193,31 @@ end
 ---@return accel.DualOutcome[]
 function solver.solve(batch, parameters, done, share)
   local problems, length = table.unpack(batch.rows.shape)
-  local dtype, tol = batch.X.dtype, parameters.tol
+  local dtype, outcomes = batch.X.dtype, {}
   local fitting = math.sqrt(cache_capacity(parameters, dtype) / problems)
   local largest = math.floor(math.min(math.max(fitting, 2), length))
-  local size, outcomes = parameters.shrinking and FIRST_SIZE or largest, {}
   local rules = {
-    tol = tol,
+    round = 0,
+    size = parameters.shrinking and FIRST_SIZE or largest,
+    tol = parameters.tol,
     precision = algebra.EPSILON[batch.duals.dtype],
+    deepest = algebra.EPSILON[dtype] ^ (2 / 3),
     most_steps = parameters.max_iter >= 0 and parameters.max_iter
       or math.max(MOST_STEPS, MOST_STEPS_PER_ROW * length),
   }
   while true do
-    local surveys, plans, least_done = survey_of(batch), {}, 1
-    size = grown(size, surveys, largest)
-    rules.share = size == length and math.sqrt(algebra.EPSILON[dtype]) or ROUND_SHARE
-    rules.size = size
-    local is_over = true
+    local surveys, plans, least_done, is_over = survey_of(batch), {}, 1, true
+    rules.round, rules.size = rules.round + 1, grown(rules.size, surveys, batch, largest)
+    rules.is_whole = rules.size == length
     for problem, survey in ipairs(surveys) do
       outcomes[problem] = outcomes[problem] or { steps = 0 }
       plans[problem] = plan_round(outcomes[problem], survey, rules)
-      least_done = math.min(least_done, share_done(outcomes[problem], survey, tol))
+      least_done = math.min(least_done, share_done(outcomes[problem], survey, rules.tol))
       is_over = is_over and outcomes[problem].ending ~= nil
     end
     progress.report(done + share * least_done)
     if is_over then return outcomes end
-    for problem, steps in ipairs(run_round(batch, plans, size)) do
+    for problem, steps in ipairs(run_round(batch, plans, rules.size)) do
       local outcome = outcomes[problem]
       outcome.steps = outcome.steps + steps
       outcome.ending = outcome.ending or steps == 0 and "stalled" or nil
