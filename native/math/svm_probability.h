@@ -4,6 +4,16 @@
 
 #include "math/svm_classes.h"
 
+// What coupling keeps for each class: its probability, its element of Qp, and its diagonal one of
+// Q, where the probabilities p minimise p'Qp.
+enum { COUPLED_CHANCE, COUPLED_SLOPE, COUPLED_DIAGONAL, COUPLED_VALUES };
+
+FUNCTION i64 coupling_size(i64 pairs, i64 classes) {
+  return COUPLED_VALUES * classes + pairs;
+}
+
+#ifdef REAL_BITS
+
 // The loss, its gradient in A and B, and its Hessian.
 enum { PLATT_LOSS, PLATT_A, PLATT_B, PLATT_AA, PLATT_AB, PLATT_BB, PLATT_SUMS };
 enum { PLATT_MOST_STEPS = 100 };
@@ -60,57 +70,44 @@ FUNCTION bool platt_advance(platt_search *search, platt_sums sums) {
   return fmax(fabs(by_a), fabs(by_b)) >= ACCUM(1e-5) && ++search->steps <= PLATT_MOST_STEPS;
 }
 
-// One row's scratch: a chance for each pair, and two values for each class, all `stride` apart.
+// One row's scratch: the classes' values, and then each pair's element of Q, all `stride` apart.
 typedef struct {
   GLOBAL accum *values;
-  i64 stride, pairs, classes;
+  i64 stride;
+  int classes;
 } coupling;
 
-FUNCTION GLOBAL accum *coupled_chance(coupling row, i64 own) {
-  return row.values + (row.pairs + own) * row.stride;
+FUNCTION GLOBAL accum *coupled(coupling row, int own, int what) {
+  return row.values + ((i64)own * COUPLED_VALUES + what) * row.stride;
 }
 
-FUNCTION GLOBAL accum *coupled_slope(coupling row, i64 own) {
-  return coupled_chance(row, row.classes + own);
-}
-
-// An element of Q, where the probabilities p minimise p'Qp.
-FUNCTION accum disagreement(coupling row, i64 a, i64 b) {
-  if (a != b) {
-    accum chance = row.values[pair_of(a, b, row.classes) * row.stride];
-    return -chance * (1 - chance);
-  }
-  accum total = 0;
-  for (i64 other = 0; other < row.classes; other++) {
-    if (other == a) continue;
-    accum first_wins = row.values[pair_of(a, other, row.classes) * row.stride];
-    accum loses = a < other ? 1 - first_wins : first_wins;
-    total += loses * loses;
-  }
-  return total;
+FUNCTION GLOBAL accum *disagreement(coupling row, int a, int b) {
+  if (a == b) return coupled(row, a, COUPLED_DIAGONAL);
+  return row.values + coupling_size(pair_of(a, b, row.classes), row.classes) * row.stride;
 }
 
 // Improves each probability in turn, unless they are near enough already. The bound is libsvm's.
 FUNCTION bool couple_once(coupling row) {
   accum value = 0, error = 0;
-  for (i64 a = 0; a < row.classes; a++) {
+  for (int a = 0; a < row.classes; a++) {
     accum slope = 0;
-    for (i64 b = 0; b < row.classes; b++)
-      slope += disagreement(row, a, b) * *coupled_chance(row, b);
-    *coupled_slope(row, a) = slope;
-    value += slope * *coupled_chance(row, a);
+    for (int b = 0; b < row.classes; b++)
+      slope += *disagreement(row, a, b) * *coupled(row, b, COUPLED_CHANCE);
+    *coupled(row, a, COUPLED_SLOPE) = slope;
+    value += slope * *coupled(row, a, COUPLED_CHANCE);
   }
-  for (i64 a = 0; a < row.classes; a++) error = fmax(error, fabs(*coupled_slope(row, a) - value));
-  if (error < ACCUM(0.005) / (accum)row.classes) return false;
-  for (i64 a = 0; a < row.classes; a++) {
-    accum own = disagreement(row, a, a), slope = *coupled_slope(row, a);
+  for (int a = 0; a < row.classes; a++)
+    error = fmax(error, fabs(*coupled(row, a, COUPLED_SLOPE) - value));
+  if (error * (accum)row.classes < ACCUM(0.005)) return false;
+  for (int a = 0; a < row.classes; a++) {
+    accum own = *coupled(row, a, COUPLED_DIAGONAL), slope = *coupled(row, a, COUPLED_SLOPE);
     accum change = (value - slope) / own, scale = 1 / (1 + change);
     value = (value + change * (change * own + 2 * slope)) * scale * scale;
-    *coupled_chance(row, a) += change;
-    for (i64 b = 0; b < row.classes; b++) {
-      *coupled_slope(row, b) += change * (a == b ? own : disagreement(row, a, b));
-      *coupled_slope(row, b) *= scale;
-      *coupled_chance(row, b) *= scale;
+    *coupled(row, a, COUPLED_CHANCE) += change;
+    for (int b = 0; b < row.classes; b++) {
+      GLOBAL accum *other = coupled(row, b, COUPLED_SLOPE);
+      *other = (*other + change * *disagreement(row, a, b)) * scale;
+      *coupled(row, b, COUPLED_CHANCE) *= scale;
     }
   }
   return true;
@@ -118,12 +115,23 @@ FUNCTION bool couple_once(coupling row) {
 
 FUNCTION void couple_row(coupling row, GLOBAL const real *decisions, GLOBAL const real *slopes,
                          GLOBAL const real *offsets, GLOBAL real *probabilities) {
-  for (i64 pair = 0; pair < row.pairs; pair++) {
-    accum chance = 1 / (1 + exp((accum)decisions[pair] * slopes[pair] + offsets[pair]));
-    row.values[pair * row.stride] = fmin(fmax(chance, ACCUM(1e-7)), 1 - ACCUM(1e-7));
+  for (int a = 0; a < row.classes; a++) {
+    *coupled(row, a, COUPLED_CHANCE) = 1 / (accum)row.classes;
+    *coupled(row, a, COUPLED_DIAGONAL) = 0;
   }
-  for (i64 a = 0; a < row.classes; a++) *coupled_chance(row, a) = 1 / (accum)row.classes;
-  for (i64 pass = 0; pass < 100 || pass < row.classes; pass++)
+  for (int a = 0; a < row.classes; a++) {
+    for (int b = a + 1; b < row.classes; b++) {
+      i64 pair = pair_of(a, b, row.classes);
+      accum wins = 1 / (1 + exp((accum)decisions[pair] * slopes[pair] + offsets[pair]));
+      wins = fmin(fmax(wins, ACCUM(1e-7)), 1 - ACCUM(1e-7));
+      *disagreement(row, a, b) = -wins * (1 - wins);
+      *coupled(row, a, COUPLED_DIAGONAL) += (1 - wins) * (1 - wins);
+      *coupled(row, b, COUPLED_DIAGONAL) += wins * wins;
+    }
+  }
+  for (int pass = 0; pass < 100 || pass < row.classes; pass++)
     if (!couple_once(row)) break;
-  for (i64 a = 0; a < row.classes; a++) probabilities[a] = (real)*coupled_chance(row, a);
+  for (int a = 0; a < row.classes; a++) probabilities[a] = (real)*coupled(row, a, COUPLED_CHANCE);
 }
+
+#endif

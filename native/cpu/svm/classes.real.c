@@ -88,7 +88,7 @@ static void couple_chunk(const void *job, accel_chunk chunk) {
   const accel_svm_couple_args *args = job;
   const real *decisions = accel_array_data(args->decisions);
   real *probabilities = accel_array_data(args->probabilities);
-  coupling row = {chunk.scratch, 1, args->pairs, args->classes};
+  coupling row = {chunk.scratch, 1, (int)args->classes};
   for (i64 i = chunk.begin; i < chunk.end; i++)
     couple_row(row, decisions + i * args->pairs, accel_array_data(args->slopes),
                accel_array_data(args->offsets), probabilities + i * args->classes);
@@ -98,6 +98,6 @@ CPU_OP(svm_couple) {
   if (!has_every_pair(args->pairs, args->classes))
     return accel_fail(ACCEL_INVALID, "svm_couple: each pair of classes needs a decision");
   return accel_parallel_for(args->n, rows_per_chunk(64 * args->pairs),
-                            (args->pairs + 2 * args->classes) * (i64)sizeof(accum), couple_chunk,
-                            args);
+                            coupling_size(args->pairs, args->classes) * (i64)sizeof(accum),
+                            couple_chunk, args);
 }

@@ -1,5 +1,5 @@
 #include "gpu/svm/arguments.h"
-#include "math/svm_classes.h"
+#include "math/svm_probability.h"
 
 static gpu_kernel kernel(const char *name, const accel_array *reals) {
   return (gpu_kernel){"svm/classes", name, reals->dtype};
@@ -42,7 +42,7 @@ GPU_OP(svm_vote) {
 GPU_OP(svm_couple) {
   if (!has_every_pair(args->pairs, args->classes))
     return accel_fail(ACCEL_INVALID, "svm_couple: each pair of classes needs a decision");
-  int64_t height = args->pairs + 2 * args->classes;
+  int64_t height = coupling_size(args->pairs, args->classes);
   gpu_grid grid = grid_over(accel_min(args->n, SCRATCH_ELEMENTS / height + 1));
   int64_t columns = accel_min(args->n, grid.groups[0] * ACCEL_GROUP_SIZE);
   ACCEL_SCOPED_ARRAY(scratch);

@@ -66,7 +66,7 @@ KERNEL void svm_couple(ARRAY(const real, decisions), ARRAY(const real, slopes),
                        ARRAY(real, probabilities), i64 n, i64 pairs, i64 classes, i64 columns) {
   SEEK(decisions), SEEK(slopes), SEEK(offsets), SEEK(scratch), SEEK(probabilities);
   FOR_EACH(i, n) {
-    coupling row = {scratch + group_x() * GROUP_SIZE + thread_id(), columns, pairs, classes};
+    coupling row = {scratch + group_x() * GROUP_SIZE + thread_id(), columns, (int)classes};
     couple_row(row, decisions + i * pairs, slopes, offsets, probabilities + i * classes);
   }
 }

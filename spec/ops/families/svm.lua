@@ -274,7 +274,7 @@ return {
 
   kernel_expansion = {
     cases = function(add, T)
-      local tiny = expansion_case(T, "rbf", 3, 2, 5, 2, { 2, 1, 2 })
+      local tiny = expansion_case(T, "rbf", 3, 2, 3, 2, { 0, 3, 0 })
       tiny.tiny = true
       add(tiny)
       for _, form in ipairs(FORMS) do
@@ -350,9 +350,17 @@ return {
 
   svm_improve = {
     cases = function(add, T)
-      local tiny = improve_case(T, "rbf", 7, 6, 2)
-      tiny.tiny = true
-      add(tiny)
+      add(with_kernel({
+        duals = matrix({ { 0, 0, 0 } }, "f64"),
+        residuals = matrix({ { 1, -1, 0.5 } }, "f64"),
+        bounds = tensor.new({ 1, 3, 2 }, T, function(at) return at % 2 == 0 and 9 or -9 end),
+        epsilon = 0.25,
+        plan = matrix({ { 0, 0, 0, 0, 0, 0.01, 2 } }, "f64"),
+        members = matrix({ { 1, 2, 0 } }, "i64"),
+        x = matrix({ { 0 }, { 3 }, { 1 } }, T),
+        rows = matrix({ { 3, 2, 1 } }, "i64"),
+        tiny = true,
+      }, "rbf"))
       for _, form in ipairs(FORMS) do
         add(improve_case(T, form, 70, 50, 5))
       end
@@ -434,6 +442,7 @@ return {
       for _, counts in ipairs(LINEUPS) do
         local case, m = lineup(counts)
         case.margins = tensor.smooth({ 2, m }, T)
+        if case.tiny then case.contests = matrix({ tensor.row(case.contests, 1) }, "i64") end
         each_entrant(
           case.contests,
           function(_, _, sign, place, rival)
