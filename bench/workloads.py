@@ -116,9 +116,14 @@ WORKLOADS = {
     "knn": Workload(1.5, SKLEARN, lambda s: blobs(100_000 * s, 64, 10, 0.5), knn_flaw),
     "pca": Workload(1.5, SKLEARN, lambda s: blobs(200_000 * s, 256, 20, 3), pca_flaw),
     "ridge": Workload(2.5, SKLEARN, lambda s: sparse_line(500_000 * s, 128), ridge_flaw),
-    "lasso": Workload(2, SKLEARN, lambda s: sparse_line(100_000 * s, 500), no_higher(lasso_objective)),
+    "lasso": Workload(
+        2, SKLEARN, lambda s: sparse_line(100_000 * s, 500), no_higher(lasso_objective)
+    ),
     "logistic": Workload(
-        4, SKLEARN, lambda s: blobs(200_000 * s, 100, 5, 0.2, np.float64), no_higher(logistic_objective)
+        4,
+        SKLEARN,
+        lambda s: blobs(200_000 * s, 100, 5, 0.2, np.float64),
+        no_higher(logistic_objective),
     ),
     "svc": Workload(1.5, SKLEARN, lambda s: blobs(20_000 * s, 32, 2, 0.25), svc_flaw),
 }

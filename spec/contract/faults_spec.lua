@@ -1,11 +1,11 @@
--- Every estimator, with each allocation and each launch of a device failing in turn.
+-- Every estimator, with each allocation and each launch of a device failing in turn. Since each
+-- fault costs a whole fit, only an even sample of them is tried unless ACCEL_TEST_EVERY_FAULT is set.
 local machine = require "spec.helpers.machine"
 local native = require "accel.native"
 local trial = require "spec.contract.trial"
 
 local COUNTERS = { allocation = "allocations", launch = "launches", loss = "launches" }
--- The members of an estimator that holds others meet every fault in their own tests.
-local MOST_COMPOSITE_FAULTS = 8
+local SAMPLED = { cpu = 40, ["test:0"] = 20, other = 4 }
 local REASONS =
   { allocation = "out of device memory", launch = "a launch failed on ", loss = ".* was lost" }
 
@@ -23,8 +23,8 @@ trial.each(describe, function(subject)
     outcome { device = device }
     local events = native.device(device)[COUNTERS[kind]]
     assert.is_true(events > 5)
-    local most = subject.definition.members and MOST_COMPOSITE_FAULTS or subject.most_faults
-    local step = most and events // most + 1 or 1
+    local most = SAMPLED[native.device(device).name] or SAMPLED.other
+    local step = os.getenv "ACCEL_TEST_EVERY_FAULT" and 1 or events // most + 1
     for first = events, 1, -step do
       native.set_fault(device, kind, first, lasting and math.maxinteger or first)
       check()

@@ -17,7 +17,6 @@ local trial = {}
 --   by_column     it repeats the same operations for each column, so faults are tried on one
 --   takes_labels  X is a vector of labels, so the tests about columns do not apply
 --   unsteady      a fitted field that rounding decides, such as a count of steps; it is not compared
---   most_faults   how many of its many allocations, or launches, to fail
 --   methods, supervised, takes_nan  for one that holds others, what those make of it
 local subjects = {}
 for file in lfs.dir "spec/contract/subjects" do

@@ -159,7 +159,8 @@ describe("the launch trace at the benchmarks' sizes #slow", function()
         return events_of(
           process.succeed(
             ([[
-          local X, y = accel.learn.datasets.make_blobs { n_samples = 200000, n_features = 8, cluster_std = 9, random_state = 0 }
+          local X, y = accel.learn.datasets.make_blobs {
+            n_samples = 200000, n_features = 8, cluster_std = 9, random_state = 0 }
           accel.learn.LogisticRegression({ tol = 0, max_iter = %d, device = %q }):fit(X, y)]]):format(
               rounds,
               device

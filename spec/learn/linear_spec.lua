@@ -49,6 +49,27 @@ for _, device in ipairs(machine.devices) do
       end)
     end
 
+    it("a fit that checks X through its Gram matrix refuses what any other does", function()
+      for _, model in ipairs {
+        learn.Ridge(),
+        learn.LinearRegression { positive = true },
+        learn.PCA(),
+      } do
+        for value, message in pairs {
+          [1e16] = "too large to square",
+          [-math.huge] = "infinity at row 600, column 2",
+        } do
+          local X = accel.zeros({ 1100, 2 }, { dtype = "f32", device = device })
+          X[600][2] = value
+          assert.fails(message, model.fit, model, X, accel.ones(1100))
+          X[600][2] = 0 / 0
+          assert.fails("NaN at row 600, column 2", model.fit, model, X, accel.ones(1100))
+          X[600][2] = 1e-16
+          assert.fails("too small to square", model.fit, model, X, accel.ones(1100))
+        end
+      end
+    end)
+
     it("a large wide fit is the shortest that passes through every row", function()
       local rng = accel.random.new(2)
       local X, y = rng:normal({ 120, 800 }, placed) + 9, rng:normal(120, placed)

@@ -109,10 +109,12 @@ function Algebra:svd(a) return self:keep(factors.svd(a, "thin")) end
 ---@return accel.Array
 function Algebra:basis(a) return (self:keep(factors.qr(a, "reduced"))) end
 
-local metatable = {
-  __index = Algebra,
-  __close = function(workspace) local _ <close> = workspace.held end,
-}
+algebra.methods = Algebra
+
+---@param workspace accel.Algebra
+function algebra.close(workspace) local _ <close> = workspace.held end
+
+local metatable = { __index = Algebra, __close = algebra.close }
 
 ---@return accel.Algebra
 function algebra.workspace() return setmetatable({ held = scope.new() }, metatable) end

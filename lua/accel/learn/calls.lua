@@ -3,7 +3,6 @@
 local array = require "accel.array"
 local failure = require "accel.util.failure"
 local fitted = require "accel.learn.fitted"
-local frame = require "accel.frame"
 local generator = require "accel.random.generator"
 local input = require "accel.learn.input"
 local labels = require "accel.learn.labels"
@@ -95,8 +94,13 @@ local function checker_of(definition, reader)
   return definition.takes_nan and input.points_with_gaps or input.points
 end
 
---- Closing it lets LAPACK use threads again, with which its results depend on their number.
-local repeatable = setmetatable({}, { __close = function() native.set_repeatable(false) end })
+--- The fits under way. During any, LAPACK keeps to one thread, since its results depend on their number.
+local open_fits = setmetatable({ count = 0 }, {
+  __close = function(fits)
+    fits.count = fits.count - 1
+    native.set_repeatable(fits.count > 0)
+  end,
+})
 
 ---@param definition accel.EstimatorDefinition
 ---@param model table
@@ -127,15 +131,22 @@ function calls.fit(definition, model, data, given, target, outer)
     started = started,
   }, function(site)
     local device, send_home = site.device, site.is_scratch and view.alias or site.send_home
-    local X <close> = checker_of(definition, reader)(samples, "X", dtype, device, true)
     local context = { rng = seed and generator.new(seed), earlier = model, send_home = send_home }
+    local is_scanned = fit.starts_with_gram
+      and not call_options.sample_weight
+      and samples.dtype == dtype
+      and fit.starts_with_gram(parameters, table.unpack(samples.shape))
+    local X <close> = is_scanned and array.ready(samples, dtype, device)
+      or checker_of(definition, reader)(samples, "X", dtype, device, true)
+    context.vouch = is_scanned and input.voucher(X) or nil
     if given_y then
       context.y, context.classes = targets.for_fit(given_y, dtype, device)
     end
     context.weights = input.weights(call_options.sample_weight, X)
     local _ <close> = context.y
     local _ <close> = context.weights
-    local _ <close> = repeatable
+    local _ <close> = open_fits
+    open_fits.count = open_fits.count + 1
     native.set_repeatable(true)
     local found, concern = fit.run(parameters, X, context)
     local classes = context.classes --[[@as accel.Array]]
@@ -199,21 +210,6 @@ end
 local function classes_beside(classes, codes)
   if not native.is_array(classes) then return classes end
   return residence.on(classes --[[@as accel.Array]], codes.device)
-end
-
---- Text or booleans in a form that a metric takes, without a trip to the host.
----@param codes accel.Array
----@param classes string[]|boolean[]
----@return accel.Frame|accel.Classes
-local function coded_labels(codes, classes)
-  if type(classes[1]) == "string" then
-    return frame.assemble(
-      { "y" },
-      function() return { values = view.alias(codes), labels = classes } end
-    )
-  end
-  local booleans <close> = array.from(classes, "classes_")
-  return labels.decode(codes, booleans)
 end
 
 --- The work is done in the type of the fit; floats come back in the type of the input.
@@ -283,7 +279,7 @@ function calls.method(definition, name, model, data, given, target, outer)
     if method.gives_classes then
       local codes <close> = results[1]
       if site.keeps_codes and type(model.classes_) == "table" then
-        return coded_labels(codes, model.classes_)
+        return labels.as_target(codes, model.classes_)
       end
       return labels.decode(codes, classes_beside(model.classes_, codes))
     end

@@ -22,6 +22,7 @@ local estimator = {}
 ---@class accel.EstimatorFit
 ---@field options accel.Schema?
 ---@field work fun(parameters: table, rows: number, columns: integer): number
+---@field starts_with_gram (fun(parameters: table, rows: integer, columns: integer): boolean)? see `vouch`
 ---@field run fun(parameters: table, X: any, context: accel.FitContext): table, string?
 
 ---@class accel.FitContext
@@ -29,6 +30,7 @@ local estimator = {}
 ---@field classes accel.Classes for a classifier
 ---@field earlier table the model as it was, for a warm start
 ---@field weights accel.Array?
+---@field vouch function? if set, X is unchecked until moments.gram has had this with it
 ---@field rng accel.Generator if the estimator has a `random_state`
 ---@field send_home accel.SendHome for arrays inside a field; a field that is an array is sent anyway
 

@@ -132,6 +132,17 @@ function input.points(points, name, dtype, device, set_scale)
   return ready
 end
 
+--- For a fit that learns in passing how large X's largest value is, which saves a pass of its own. It
+--- calls the result with bounds on that size, and X is searched only if they leave a doubt.
+---@param X accel.Array
+---@return fun(least: number, most: number)
+function input.voucher(X)
+  return function(least, most)
+    if least >= 1 / LARGEST[X.dtype] and most <= LARGEST[X.dtype] then return end
+    local _ <close> = input.points(X, "X", X.dtype, X.device, true)
+  end
+end
+
 --- As `points`, for an estimator that takes NaN for a missing value.
 ---@param points accel.Array
 ---@param name string

@@ -4,6 +4,7 @@ local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
 local factors = require "accel.linalg.factors"
 local native = require "accel.native"
+local reduce = require "accel.array.reduce"
 local view = require "accel.array.view"
 
 local ops = native.ops
@@ -18,6 +19,7 @@ local BLOCK_ELEMENTS <const> = 1 << 20
 ---@field Y accel.Array? a column for each target, which follow those of X in every result
 ---@field weights accel.Array?
 ---@field centred boolean
+---@field vouch fun(least: number, most: number)? from input.voucher
 ---@field columns accel.Array? i64 beside X: the only columns of it that count
 
 --- About the mean of each column, and exactly the value of a constant one.
@@ -56,6 +58,12 @@ function moments.gram(m, data)
   local raw = m:keep(native.empty({ #shift, #shift }, array.widest_real(device), device))
   ops.moments(raw, data.X, data.Y, data.weights, shift, data.columns)
   raw = m:summary(raw)
+  if data.vouch then
+    local own = { 2, 1 + data.X.shape[2] }
+    local offset = reduce.whole("max", m:map("abs", m:slice(shift, own)))
+    local length = math.sqrt(reduce.whole("max", m:slice(m:diagonal(raw), own)))
+    data.vouch(math.max(offset, length / math.sqrt(#data.X) / 2), offset + length)
+  end
   local gram, sums = m:slice(raw, { 2 }, { 2 }), m:slice(raw, 1, { 2 })
   if not data.centred then return gram, m:map("multiply", sums, 0) end
   local drift = m:map("multiply", m:column(sums), m:map("divide", sums, view.slice(raw, 1, 1)))

@@ -84,6 +84,7 @@ end
 --- Exits with 1 for an error in the code, and 2 for one in the command line. It ends in a tail call to
 --- the script, whose errors lua5.4 then reports itself.
 ---@param words string[]
+---@return any ...
 function command.main(words)
   local line, problem = arguments.parse(words)
   local device = line and line.install.device

@@ -63,9 +63,9 @@ function options.read(schema, given)
   return values
 end
 
---- One schema with the options of all.
----@param ... accel.Schema
----@return accel.Schema
+--- One schema, or other table of named things, with the entries of all.
+---@param ... table<string, any>
+---@return table<string, any>
 function options.merge(...)
   local merged = {}
   for _, schema in ipairs { ... } do

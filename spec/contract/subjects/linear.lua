@@ -1,4 +1,4 @@
--- The tolerances are loose so that the fits are short, since each of their allocations is failed in turn.
+-- The tolerances are loose, so that the fits are short.
 return {
   LinearRegression = { {}, uses_blas = true },
   Ridge = { { alpha = 3, positive = true }, uses_blas = true },

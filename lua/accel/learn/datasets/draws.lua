@@ -8,7 +8,7 @@ local native = require "accel.native"
 local options = require "accel.util.options"
 local placement = require "accel.install.placement"
 local sampling = require "accel.random.sampling"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local ops = native.ops
 

@@ -32,7 +32,7 @@ local function low_rank(on, draw, wanted)
     on:multiply(on:exp(on:multiply(places, -0.1)), tail)
   )
   local left = on:multiply(orthonormal(on, draw, wanted.n_samples, rank), values)
-  return on:matmul(left, on:transpose(orthonormal(on, draw, wanted.n_features, rank)))
+  return on:matmul(left, on:t(orthonormal(on, draw, wanted.n_features, rank)))
 end
 
 datasets.make_regression = {

@@ -31,9 +31,9 @@ end
 ---@param m accel.Algebra
 ---@param parameters table
 ---@param X accel.Array
----@param rng accel.Generator
+---@param context accel.FitContext
 ---@return accel.Spectrum
-local function find_spectrum(m, parameters, X, rng)
+local function find_spectrum(m, parameters, X, context)
   local n, d = table.unpack(X.shape)
   local most, solver = math.min(n, d), solver_of(parameters, n, d)
   local count = parameters.n_components == none and most or parameters.n_components
@@ -46,8 +46,8 @@ local function find_spectrum(m, parameters, X, rng)
   end
   local rounds = parameters.iterated_power
   if rounds == "auto" then rounds = count < 0.1 * most and 7 or 4 end
-  local search = { count = count + parameters.n_oversamples, rounds = rounds, rng = rng }
-  return principal[solver](m, { X = X, centred = true }, search)
+  local search = { count = count + parameters.n_oversamples, rounds = rounds, rng = context.rng }
+  return principal[solver](m, { X = X, centred = true, vouch = context.vouch }, search)
 end
 
 ---@param parameters table
@@ -56,8 +56,7 @@ end
 ---@return table
 local function fit(parameters, X, context)
   local m <close> = algebra.workspace()
-  local spectrum, most =
-    find_spectrum(m, parameters, X, context.rng), math.min(table.unpack(X.shape))
+  local spectrum, most = find_spectrum(m, parameters, X, context), math.min(table.unpack(X.shape))
   local squares, total = m:map("square", spectrum.values), math.max(spectrum.total, 0)
   local count = parameters.n_components == none and most or parameters.n_components
   if count < 1 then
@@ -120,6 +119,7 @@ return estimator.define {
           or math.min(n, d)
         )
     end,
+    starts_with_gram = function(...) return solver_of(...) == "covariance_eigh" end,
     run = fit,
   },
   state = {

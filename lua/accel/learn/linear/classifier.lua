@@ -19,7 +19,7 @@ local classifier = {}
 ---@field state accel.State?
 ---@field passes number?
 ---@field methods table<string, accel.EstimatorMethod>?
----@field solve fun(m: accel.Algebra, parameters: table, X: accel.Array, context: accel.FitContext): accel.LinearFit
+---@field solve fun(m: accel.Algebra, own: table, X: accel.Array, fit: accel.FitContext): accel.LinearFit
 
 --- A column for each score: 1 in the rows of its class, and -1 in the others.
 ---@param m accel.Algebra

@@ -36,7 +36,7 @@ Curvature.__index = Curvature
 ---@param m accel.Algebra
 ---@param a accel.Array
 ---@return accel.Array
-local function on_host(m, a) return m:keep(array.ready(a, "f64", "cpu")) end
+local function on_host(m, a) return (m:keep(array.ready(a, "f64", "cpu"))) end
 
 --- The sum of the outer products of the rows (1, x - origin), on the host.
 ---@param m accel.Algebra
@@ -194,16 +194,13 @@ function curvature.guess(loss, penalty, count, fit_intercept)
   local may_centre = fit_intercept and not (penalty.intercept_scaling and penalty.l1 > 0)
   local origin = may_centre and array.copy(on_host(m, m:along("mean", sample, 1)))
     or array.full({ d }, 0, "f64", "cpu")
-  local guess = setmetatable(
-    {
-      loss = loss,
-      penalty = penalty,
-      count = count,
-      fit_intercept = fit_intercept,
-      origin = origin,
-    },
-    Curvature
-  )
+  local guess = setmetatable({
+    loss = loss,
+    penalty = penalty,
+    count = count,
+    fit_intercept = fit_intercept,
+    origin = origin,
+  }, Curvature)
   local widest = penalty.l1 > 0 and MOST_IN_ONE_MATRIX // count or curvature.WIDEST
   if d > widest or count * d * d > math.max(X.size / 16, 1 << 20) then
     guess:guess_diagonal(m, bend)

@@ -30,7 +30,7 @@ local PATIENCE <const> = 5
 ---@field wanted accel.Array the same, times cost
 
 --- `share` and `room` add up to 1, and `floor` and `ceiling` are the multipliers of their bounds.
----@alias accel.InteriorPoint { w: accel.Array, share: accel.Array, room: accel.Array, floor: accel.Array, ceiling: accel.Array }
+---@alias accel.InteriorPoint table<"w"|"share"|"room"|"floor"|"ceiling", accel.Array>
 
 ---@param m accel.Algebra
 ---@param problem accel.HingeProblem

@@ -19,7 +19,7 @@ local view = require "accel.array.view"
 ---@param m accel.Algebra
 ---@param a accel.Array
 ---@return accel.Array
-local function widened(m, a) return m:keep(array.ready(a, array.widest_real(a.device))) end
+local function widened(m, a) return (m:keep(array.ready(a, array.widest_real(a.device)))) end
 
 ---@param m accel.Algebra
 ---@param loss accel.Loss

@@ -14,6 +14,14 @@ local SMALL_WORK <const> = 1e7
 --- Refinement makes copies of X, so it is kept for one of at most so many elements.
 local MOST_REFINED <const> = 1 << 17
 
+---@param parameters table
+---@param n integer
+---@param d integer
+---@return boolean
+local function starts_with_gram(parameters, n, d)
+  return parameters.positive or (n > d and 1.0 * n * d * d > SMALL_WORK)
+end
+
 --- The fitted fields, from the least `rank` eigenvalues of a Gram matrix.
 ---@param m accel.Algebra
 ---@param gram accel.Array
@@ -57,7 +65,7 @@ end
 ---@return accel.Array, accel.Array, table?
 local function solve(m, parameters, data)
   local n, d = table.unpack(data.X.shape)
-  if parameters.positive or (n > d and 1.0 * n * d * d > SMALL_WORK) then
+  if starts_with_gram(parameters, n, d) then
     local columns, means, fields = solve_quickly(m, parameters, data)
     if columns then return columns, means, fields end
   elseif n > 1 and 1.0 * n * n * d > SMALL_WORK then
@@ -77,5 +85,6 @@ return regressor.define {
   name = "LinearRegression",
   parameters = { positive = { is.boolean, default = false } },
   state = { rank_ = { is.integer(0), optional = true }, singular_ = { "values", optional = true } },
+  starts_with_gram = starts_with_gram,
   solve = function(m, parameters, data) return solvers.through_means(m, solve(m, parameters, data)) end,
 }

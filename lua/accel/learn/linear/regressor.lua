@@ -21,8 +21,9 @@ local regressor = {}
 ---@field name string
 ---@field parameters accel.Schema
 ---@field state accel.State?
+---@field starts_with_gram function? as in accel.EstimatorFit
 ---@field passes number? over the data in a usual fit, if it iterates
----@field solve fun(m: accel.Algebra, parameters: table, data: accel.Data, context: accel.FitContext): accel.LinearFit
+---@field solve fun(m: accel.Algebra, own: table, data: accel.Data, fit: accel.FitContext): accel.LinearFit
 
 --- With a vector y, coef_ is a vector and intercept_ a number.
 ---@param solve function
@@ -35,6 +36,7 @@ local function fit(solve, parameters, X, context)
   local y = context.y
   local Y = m:reshape(y, { #y, y.shape[2] or 1 })
   local data = { X = X, Y = Y, weights = context.weights, centred = parameters.fit_intercept }
+  data.vouch = context.vouch
   local found = solve(m, parameters, data, context)
   local fields = found.fields or {}
   fields.coef_ = y.ndim == 1 and m:slice(found.coefficients, 1) or found.coefficients
@@ -78,6 +80,7 @@ function regressor.define(own)
     fit = {
       options = { sample_weight = estimator.sample_weight },
       work = regressor.work(own.passes),
+      starts_with_gram = own.starts_with_gram,
       run = function(...) return fit(own.solve, ...) end,
     },
     state = options.merge(own.state or {}, {

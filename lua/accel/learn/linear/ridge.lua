@@ -11,6 +11,14 @@ local rows = require "accel.learn.linear.rows"
 local solvers = require "accel.learn.linear.solvers"
 local text = require "accel.util.text"
 
+---@param parameters table
+---@param n integer
+---@param d integer
+---@return boolean
+local function starts_with_gram(parameters, n, d)
+  return parameters.positive or (n >= d and parameters.solver ~= "svd")
+end
+
 --- Solves for all targets at once, or each with a penalty of its own; nil if any of them fails.
 ---@param m accel.Algebra
 ---@param alpha number|number[]
@@ -41,9 +49,10 @@ local function find_columns(m, parameters, data)
   if type(alpha) == "table" and #alpha ~= targets then
     failure.raise("alpha has %s, but y has %d", text.count(#alpha, "value"), targets)
   end
-  if parameters.positive or (n >= d and parameters.solver ~= "svd") then
+  if starts_with_gram(parameters, n, d) then
     local whole, means = moments.gram(m, data)
     local gram = m:slice(whole, { 1, d }, { 1, d })
+    ---@type function
     local method = parameters.positive and solvers.positive or solvers.normal_equations
     local columns = by_target(
       m,
@@ -108,7 +117,12 @@ local schema = {
   solver = { is.one_of { "auto", "cholesky", "svd" }, default = "auto" },
 }
 
-ridge.Ridge = regressor.define { name = "Ridge", parameters = schema, solve = ridge.solve }
+ridge.Ridge = regressor.define {
+  name = "Ridge",
+  starts_with_gram = starts_with_gram,
+  parameters = schema,
+  solve = ridge.solve,
+}
 
 ridge.RidgeClassifier = classifier.define {
   name = "RidgeClassifier",

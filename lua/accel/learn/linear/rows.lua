@@ -78,7 +78,10 @@ function rows.combine(m, data, found, duals)
 end
 
 --- X in an orthonormal basis of its rows, and the ways into that basis and back for rows of coefficients.
----@alias accel.Span { square: accel.Array, into: (fun(w: accel.Array): accel.Array), back: fun(z: accel.Array): accel.Array }
+---@class accel.Span
+---@field square accel.Array
+---@field into fun(w: accel.Array): accel.Array
+---@field back fun(z: accel.Array): accel.Array
 
 --- With no copy of X; nil if its rows nearly depend on each other.
 ---@param m accel.Algebra

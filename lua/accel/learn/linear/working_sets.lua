@@ -73,14 +73,15 @@ local function choose_columns(m, problem, w, slopes)
   local used = reduce.whole("sum", is_used)
   local affordable = math.floor(8 * math.sqrt(d)) -- whose Gram matrix costs about two passes
   if d <= math.max(affordable, math.min(1.25 * used, LARGEST_SET)) then
-    return m:keep(array.count_up(d, 1, 1, "cpu"))
+    return (m:keep(array.count_up(d, 1, 1, "cpu")))
   end
   local is_crowded = 1.25 * used > LARGEST_SET
   local unrest = is_crowded and m:map("abs", m:map("add", slopes, m:map("copysign", problem.l1, w)))
   local merits = m:where(is_used, unrest or math.huge, m:map("subtract", pulls, problem.l1))
   local promising = reduce.whole("sum", m:map("gt", merits, -0.25 * problem.l1))
   local count = math.max(math.min(promising, math.max(affordable, 2 * used), LARGEST_SET), 1)
-  return m:keep(order.sort(m:slice(m:keep(order.argsort(merits, 1, true)), { 1, count }), 1))
+  local best = m:slice(m:keep(order.argsort(merits, 1, true)), { 1, count })
+  return (m:keep(order.sort(best, 1)))
 end
 
 ---@param problem accel.NetProblem

@@ -14,7 +14,7 @@ local placement = require "accel.install.placement"
 local scope = require "accel.array.scope"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local calls = {}
 

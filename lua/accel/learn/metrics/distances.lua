@@ -92,7 +92,7 @@ function distances.measure(on, X, metric)
     return function(block, indices) return block:take(X, indices, 1) end
   end
   if metric == "manhattan" or metric == "chebyshev" then
-    local columns = on:keep(array.ready(on:transpose(X)))
+    local columns = on:keep(array.ready(on:t(X)))
     local fold = metric == "manhattan" and "add" or "maximum"
     return function(block, indices)
       local rows = block:take(X, indices)

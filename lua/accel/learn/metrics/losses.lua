@@ -1,4 +1,5 @@
 --- Losses of predicted probabilities and of decision values.
+local algebra = require "accel.learn.algebra"
 local arguments = require "accel.learn.metrics.arguments"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
@@ -7,7 +8,6 @@ local native = require "accel.native"
 local options = require "accel.util.options"
 local reduce = require "accel.array.reduce"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
 
 ---@type table<string, accel.Metric>
 local metrics = {}
@@ -44,7 +44,7 @@ local function true_columns(on, wanted, y_true, y_proba)
   if #classes == 2 and y_proba.shape[2] == 1 then return codes end
   arguments.check_columns(y_proba, "y_proba", classes, wanted.labels)
   local excess = reduce.whole("max", on:abs(on:subtract(on:along("sum", y_proba, 2), 1)))
-  if excess > 1e-8 + math.sqrt(workspace.EPSILON[wanted.result_type]) then
+  if excess > 1e-8 + math.sqrt(algebra.EPSILON[wanted.result_type]) then
     on:warn "the rows of y_proba do not add up to 1"
   end
   return codes
@@ -66,7 +66,7 @@ metrics.log_loss = {
     local codes, own = true_columns(on, wanted, y_true, y_proba), on:slice(y_proba, {}, 1)
     own = y_proba.shape[2] > 1 and on:pick(y_proba, codes)
       or on:where(on:eq(codes, 2), own, on:subtract(1, own))
-    local epsilon = workspace.EPSILON[wanted.result_type]
+    local epsilon = algebra.EPSILON[wanted.result_type]
     local logs = on:log(on:minimum(on:maximum(own, epsilon), 1 - epsilon))
     return -(wanted.normalize and on:mean(logs) or reduce.whole("sum", on:weighted(logs)))
   end,

@@ -1,4 +1,5 @@
 --- Errors of predicted numbers, with one target or a column for each.
+local algebra = require "accel.learn.algebra"
 local arguments = require "accel.learn.metrics.arguments"
 local array = require "accel.array"
 local failure = require "accel.util.failure"
@@ -7,7 +8,6 @@ local native = require "accel.native"
 local options = require "accel.util.options"
 local reduce = require "accel.array.reduce"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
 
 ---@type table<string, accel.Metric>
 local metrics = {}
@@ -99,7 +99,7 @@ local function mean_squares(on, values) return on:column_means(on:square(values)
 ---@param residuals accel.Array
 ---@return accel.Array
 local function median_sizes(on, residuals)
-  local sizes, rows = on:abs(on:transpose(residuals)), #residuals
+  local sizes, rows = on:abs(on:t(residuals)), #residuals
   local sorted, sources = on:sort(sizes)
   local low, high =
     on:slice(sorted, {}, (rows + 1) // 2), on:slice(sorted, {}, rows // 2 + 1)
@@ -110,7 +110,7 @@ local function median_sizes(on, residuals)
     local function first_past(share)
       return on:pick(sorted, on:add(on:along("count_nonzero", on:lt(shares, share), 2), 1))
     end
-    local slack = 4 * workspace.EPSILON[on.dtype]
+    local slack = 4 * algebra.EPSILON[on.dtype]
     low, high = first_past(0.5 - slack), first_past(0.5 + slack)
   end
   return on:add(on:multiply(low, 0.5), on:multiply(high, 0.5))
@@ -128,7 +128,7 @@ metrics.mean_absolute_error = error_metric(
 )
 
 metrics.mean_absolute_percentage_error = error_metric(function(on, residuals, y_true)
-  local scales = on:maximum(on:abs(y_true), workspace.EPSILON.f64)
+  local scales = on:maximum(on:abs(y_true), algebra.EPSILON.f64)
   return on:column_means(on:divide(on:abs(residuals), scales))
 end)
 

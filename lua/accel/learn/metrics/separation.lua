@@ -1,4 +1,5 @@
 --- How tight and how far apart the clusters of some points are.
+local algebra = require "accel.learn.algebra"
 local arguments = require "accel.learn.metrics.arguments"
 local array = require "accel.array"
 local distances = require "accel.learn.metrics.distances"
@@ -12,7 +13,6 @@ local reduce = require "accel.array.reduce"
 local sampling = require "accel.random.sampling"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
-local workspace = require "accel.learn.metrics.workspace"
 
 ---@type table<string, accel.Metric>
 local metrics = {}
@@ -53,7 +53,7 @@ end
 ---@return accel.Array
 local function silhouettes(on, X, assigned, metric)
   local codes, sizes = clusters_of(on, assigned)
-  local measure = distances.measure(on, metric == "precomputed" and on:transpose(X) or X, metric)
+  local measure = distances.measure(on, metric == "precomputed" and on:t(X) or X, metric)
   local _, members = on:sort(codes)
   local within, nearest, done = on:full({ #X }, 0), on:full({ #X }, math.huge), 0
   for cluster, size in ipairs(array.totable(sizes)) do
@@ -78,7 +78,7 @@ metrics.silhouette_samples = {
   options = { metric = distances.option },
   work = distances.work,
   run = function(on, wanted, X, assigned)
-    if wanted.metric == "precomputed" then check_diagonal(on, X, workspace.EPSILON[X.dtype]) end
+    if wanted.metric == "precomputed" then check_diagonal(on, X, algebra.EPSILON[X.dtype]) end
     return silhouettes(on, X, assigned, wanted.metric)
   end,
 }
@@ -93,7 +93,7 @@ metrics.silhouette_score = {
   },
   work = distances.work,
   run = function(on, wanted, X, assigned)
-    if wanted.metric == "precomputed" then check_diagonal(on, X, workspace.EPSILON[X.dtype]) end
+    if wanted.metric == "precomputed" then check_diagonal(on, X, algebra.EPSILON[X.dtype]) end
     if (wanted.sample_size or #X) >= #X then
       return reduce.whole("mean", silhouettes(on, X, assigned, wanted.metric))
     end
@@ -162,7 +162,7 @@ metrics.davies_bouldin_score = {
       local gaps = block:keep(native.ops.euclidean_distances(block:slice(centers, range), centers))
       local reaches = block:add(block:column(block:slice(radii, range)), radii)
       -- Centres that coincide, to rounding, are not compared.
-      local apart = block:gt(gaps, block:multiply(reaches, 64 * workspace.EPSILON[on.dtype]))
+      local apart = block:gt(gaps, block:multiply(reaches, 64 * algebra.EPSILON[on.dtype]))
       local ratios = block:where(apart, block:divide(reaches, gaps), 0)
       total = total + reduce.whole("sum", block:along("max", ratios, 2))
     end

@@ -11,7 +11,7 @@ local native = require "accel.native"
 local none = require "accel.util.none"
 local residence = require "accel.learn.residence"
 local tabular = require "accel.learn.tabular"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 --- The positions of the columns that are kept, and of those that get an indicator.
 ---@param model table

@@ -9,7 +9,7 @@ local none = require "accel.util.none"
 local order = require "accel.array.order"
 local selection = require "accel.array.select"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local ops = native.ops
 
@@ -43,14 +43,14 @@ function strategies.mean(on, X)
 end
 
 function strategies.median(on, X)
-  local sorted = on:keep(order.sort(on:transpose(X), 2))
+  local sorted = on:keep(order.sort(on:t(X), 2))
   local half = on:full({ 1 }, 0.5, array.widest_real(on.device))
   return on:slice(on:keep(ops.quantiles(sorted, half, "linear", true)), 1)
 end
 
 --- The least of the commonest values.
 function strategies.most_frequent(on, X)
-  local sorted, modes = on:keep(order.sort(on:transpose(X), 2)), on:full({ X.shape[2] }, 0)
+  local sorted, modes = on:keep(order.sort(on:t(X), 2)), on:full({ X.shape[2] }, 0)
   for j = 1, #modes do
     local inner <close> = on:nested()
     local line = inner:slice(sorted, j)

@@ -11,7 +11,7 @@ local residence = require "accel.learn.residence"
 local tabular = require "accel.learn.tabular"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 ---@param value any
 ---@return accel.Table

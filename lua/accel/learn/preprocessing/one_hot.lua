@@ -15,7 +15,7 @@ local one_hot_fit = require "accel.learn.preprocessing.one_hot_fit"
 local tabular = require "accel.learn.tabular"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local RARE <const> = "infrequent_sklearn"
 

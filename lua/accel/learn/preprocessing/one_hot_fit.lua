@@ -6,7 +6,7 @@ local native = require "accel.native"
 local none = require "accel.util.none"
 local residence = require "accel.learn.residence"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local one_hot_fit = {}
 

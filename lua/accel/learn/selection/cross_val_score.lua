@@ -14,7 +14,7 @@ local sites = require "accel.learn.sites"
 local splits = require "accel.learn.selection.splits"
 local tabular = require "accel.learn.tabular"
 local validation = require "accel.learn.selection.validation"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local NAME <const> = "cross_val_score"
 

@@ -10,7 +10,7 @@ local none = require "accel.util.none"
 local running = require "accel.learn.composition.running"
 local sites = require "accel.learn.sites"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local scorers = {}
 

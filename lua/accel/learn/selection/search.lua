@@ -19,7 +19,7 @@ local splits = require "accel.learn.selection.splits"
 local tabular = require "accel.learn.tabular"
 local text = require "accel.util.text"
 local validation = require "accel.learn.selection.validation"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local NAME <const> = "GridSearchCV:fit"
 

@@ -14,7 +14,7 @@ local scorers = require "accel.learn.selection.scorers"
 local sites = require "accel.learn.sites"
 local tabular = require "accel.learn.tabular"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local validation = {}
 

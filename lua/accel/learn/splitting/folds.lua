@@ -16,7 +16,7 @@ local rows = require "accel.learn.splitting.rows"
 local sampling = require "accel.random.sampling"
 local selection = require "accel.array.select"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local folds = {}
 

@@ -11,7 +11,7 @@ local reduce = require "accel.array.reduce"
 local rows = require "accel.learn.splitting.rows"
 local sampling = require "accel.random.sampling"
 local text = require "accel.util.text"
-local workspace = require "accel.learn.metrics.workspace"
+local workspace = require "accel.learn.workspace"
 
 local holdout = {}
 

@@ -1,5 +1,6 @@
---- Array arithmetic on one device that reads like a formula, as in `on:divide(on:square(a), b)`.
---- Every array that a workspace gives is closed with it: `local on <close> = workspace.new(...)`.
+--- A workspace of algebra.lua that knows its device, its type and the samples' weights, and reads like
+--- a formula: `local on <close> = workspace.new(...)`, then `on:divide(on:subtract(a, b), b)`.
+local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
 local elementwise = require "accel.array.elementwise"
 local labels = require "accel.learn.labels"
@@ -7,6 +8,7 @@ local matmul = require "accel.array.matmul"
 local native = require "accel.native"
 local order = require "accel.array.order"
 local reduce = require "accel.array.reduce"
+local scope = require "accel.array.scope"
 local selection = require "accel.array.select"
 local view = require "accel.array.view"
 
@@ -14,32 +16,24 @@ local ops = native.ops
 
 local workspace = {}
 
---- The gap between 1 and the next number.
-workspace.EPSILON = { f32 = 2 ^ -23, f64 = 2 ^ -52 }
-
----@class accel.Workspace
+---@class accel.Workspace: accel.Algebra
 ---@field device string
 ---@field dtype accel.Dtype the floating type to work in
 ---@field weights accel.Array? of the samples
 ---@field warnings string[]
----@field package held accel.Array[]
 ---@field [string] fun(on: accel.Workspace, a: accel.Operand, b: accel.Operand?): accel.Array
-local Workspace = {}
+local Workspace = setmetatable({}, { __index = algebra.methods })
 
-local metatable = { __index = Workspace }
-
----@param on accel.Workspace
-function metatable.__close(on)
-  for _, a in ipairs(on.held) do
-    native.release(a)
-  end
-end
+local metatable = { __index = Workspace, __close = algebra.close }
 
 ---@param device string
 ---@param dtype accel.Dtype
 ---@return accel.Workspace
 function workspace.new(device, dtype)
-  return setmetatable({ device = device, dtype = dtype, held = {}, warnings = {} }, metatable)
+  return setmetatable(
+    { device = device, dtype = dtype, held = scope.new(), warnings = {} },
+    metatable
+  )
 end
 
 --- One for the body of a loop, with the same weights and warnings.
@@ -55,7 +49,7 @@ end
 ---@param value T
 ---@return T
 function Workspace:keep(value)
-  if native.is_array(value) then self.held[#self.held + 1] = value end
+  if native.is_array(value) then self.held:keep(value) end
   return value
 end
 
@@ -74,12 +68,6 @@ local ELEMENTWISE <const> = [[add subtract multiply divide floor_divide remainde
 for name in ELEMENTWISE:gmatch "%S+" do
   Workspace[name] = function(on, a, b) return on:keep(elementwise.binary(name, a, b)) end
 end
-
----@param mask accel.Array
----@param a accel.Operand
----@param b accel.Operand
----@return accel.Array
-function Workspace:where(mask, a, b) return self:keep(elementwise.where(mask, a, b)) end
 
 --- An array or a Lua list, contiguous on the device, in the floating type unless another is named.
 ---@param values accel.Array|number[]
@@ -110,20 +98,6 @@ end
 ---@param ... integer|integer[]
 ---@return any
 function Workspace:slice(a, ...) return self:keep(view.slice(a, ...)) end
-
----@param a accel.Array
----@param shape integer[]
----@return accel.Array
-function Workspace:reshape(a, shape) return self:keep(array.reshape(a, shape)) end
-
---- A vector as a matrix of one column.
----@param a accel.Array
----@return accel.Array
-function Workspace:column(a) return self:keep(view.insert_axis(a, 2)) end
-
----@param a accel.Array
----@return accel.Array
-function Workspace:transpose(a) return self:keep(view.transpose(a)) end
 
 --- By indices, of which 0 gives zeros, or by a mask.
 ---@param a accel.Array
@@ -173,13 +147,6 @@ function Workspace:join(parts, axis)
   end
   return whole
 end
-
---- Reduces one axis away.
----@param name string
----@param a accel.Array
----@param axis integer
----@return accel.Array
-function Workspace:along(name, a, axis) return self:keep(reduce.along(name, a, axis)) end
 
 --- Running totals along the last axis.
 ---@param a accel.Array
