@@ -15,6 +15,7 @@ import numpy as np
 from arrays import compare_arrays
 from csv_files import compare_csv
 from harness import HERE, Row, numbers_printed_by
+from one_row import compare_one_row
 from peers import CPU_PEERS, GPU_PEERS
 from scripts import compare_scripts
 from workloads import WORKLOADS
@@ -55,7 +56,12 @@ def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[
             yield Row(label, peer, best[peer], best["accel"], target, flaw, peer == peers[0])
 
 
-SUITES = {"arrays": compare_arrays, "csv": compare_csv, "scripts": compare_scripts}
+SUITES = {
+    "arrays": compare_arrays,
+    "csv": compare_csv,
+    "one_row": compare_one_row,
+    "scripts": compare_scripts,
+}
 
 
 def read_options() -> argparse.Namespace:

@@ -13,7 +13,7 @@ local function again(model, options) return accel.loads(accel.dumps(model), opti
 -- Values that an array's declaration rules out.
 local function spoilt_arrays(field, a)
   local other_type = a.dtype == "u8" and "i32" or "u8"
-  local spoilt = { "text", a:reshape { 1, table.unpack(a.shape) } }
+  local spoilt = { "text", a:reshape { 1, 1, table.unpack(a.shape) } }
   if type(field[1]) == "table" then return spoilt end -- a constraint, which may take any type
   table.insert(spoilt, a:astype(other_type))
   local strays = field.range and { 1 << 30, -(1 << 30) }

@@ -28,10 +28,11 @@ describe("peak memory", function()
     )
   end)
 
-  check("of linear fits and PCA is under half of their input of 49 MB, tall or wide", function()
+  check("of linear fits and PCA is under half of an input of 49 MB, tall or wide", function()
     for shape, names in pairs {
       ["100000, 64"] = "LinearRegression Ridge RidgeCV Lasso LogisticRegression LinearSVC PCA",
       ["200, 32000"] = "LinearRegression Ridge RidgeCV LogisticRegression LinearSVR",
+      ["9000, 8"] = "LinearRegression",
     } do
       local setup = ("local X = accel.random.new(0):normal { %s }"):format(shape)
       for name in names:gmatch "%S+" do

@@ -38,7 +38,7 @@ registry.adapters = {}
 
 --- Loaded late, since accel's own adapters need no checking as install() starts.
 ---@return table
-local function checks() return require "accel.install.adapter_checks" end
+local function checks() return (require "accel.install.adapter_checks") end
 
 --- Adds an adapter, replaces the one of that name, or with accel.none removes it.
 ---@param name any

@@ -47,6 +47,7 @@ function Algebra:where(mask, a, b) return self.held:keep(elementwise.where(mask,
 ---@return accel.Array
 function Algebra:divisors(a) return self:where(self:map("eq", a, 0), 1, a) end
 
+--- Reduces an axis away. Of a vector, one element is left.
 ---@param name string
 ---@param a accel.Array
 ---@param axis integer
@@ -55,7 +56,7 @@ function Algebra:divisors(a) return self:where(self:map("eq", a, 0), 1, a) end
 function Algebra:along(name, a, axis, settings)
   local chosen = axes.read_set(axis, a.ndim)
   local folded = self.held:keep(reduce.over(name, a, chosen, settings or {}))
-  return self:reshape(folded, axes.reduced(a.shape, chosen))
+  return a.ndim == 1 and folded or self:reshape(folded, axes.reduced(a.shape, chosen))
 end
 
 ---@param a accel.Array

@@ -136,7 +136,7 @@ function calls.fit(definition, model, data, given, target, outer)
       and not call_options.sample_weight
       and samples.dtype == dtype
       and fit.starts_with_gram(parameters, table.unpack(samples.shape))
-    local X <close> = is_scanned and array.ready(samples, dtype, device)
+    local X <close> = is_scanned and array.ready(samples --[[@as accel.Array]], dtype, device)
       or checker_of(definition, reader)(samples, "X", dtype, device, true)
     context.vouch = is_scanned and input.voucher(X) or nil
     if given_y then

@@ -8,6 +8,7 @@ local is = require "accel.util.constraints"
 local lloyd = require "accel.learn.kmeans.lloyd"
 local native = require "accel.native"
 local none = require "accel.util.none"
+local progress = require "accel.progress"
 local starts = require "accel.learn.kmeans.starts"
 local text = require "accel.util.text"
 
@@ -55,7 +56,8 @@ local function fit(parameters, X, context)
   if k > #X then failure.raise("n_clusters is %d, but X has only %s", k, text.count(#X, "row")) end
   local least_shift = parameters.tol > 0 and parameters.tol * lloyd.mean_variance(X) or 0
   local best
-  for _ = 1, start_count(parameters) do
+  for start = 1, start_count(parameters) do
+    progress.stage(start, start_count(parameters))
     local centers = first_centers(parameters, X, context)
     local found = lloyd.run(X, context.weights, centers, parameters.max_iter, least_shift)
     if not best or found.inertia < best.inertia * (1 - CLEAR_GAIN[X.dtype]) then

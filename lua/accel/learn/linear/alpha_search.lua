@@ -23,7 +23,7 @@ end
 local function own_target(m, context)
   if not context.classes then return context.y end
   local target = labels.as_target(context.y, context.classes)
-  return type(target) == "userdata" and m:keep(target) or target
+  return type(target) == "userdata" and m:keep(target --[[@as accel.Array]]) or target
 end
 
 --- Each penalty's mean score over the splits.

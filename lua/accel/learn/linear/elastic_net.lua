@@ -5,6 +5,7 @@ local is = require "accel.util.constraints"
 local iteration = require "accel.learn.linear.iteration"
 local ops = require("accel.native").ops
 local options = require "accel.util.options"
+local progress = require "accel.progress"
 local regressor = require "accel.learn.linear.regressor"
 local scores = require "accel.learn.linear.scores"
 local working_sets = require "accel.learn.linear.working_sets"
@@ -22,6 +23,7 @@ local function solve(m, parameters, data, context)
   local rounds, gaps, warning = {}, {}, nil
   for target = 1, #fit do
     local own <close> = algebra.workspace()
+    progress.stage(target, #fit)
     local range = { target, target }
     local outcome = working_sets.improve(own:slice(fit, range), {
       data = {

@@ -70,7 +70,7 @@ local function solve_each(m, parameters, shape, loss_of)
   }
   for score = 1, #fit do
     local own <close> = algebra.workspace()
-    local _ <close> = #fit > 1 and progress.begin "a class"
+    progress.stage(score, #fit)
     local row, loss = own:slice(fit, { score, score }), loss_of(own, score)
     local rounds, converged
     if parameters.loss:find "^squared" then

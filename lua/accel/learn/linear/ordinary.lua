@@ -68,7 +68,7 @@ local function solve(m, parameters, data)
   if starts_with_gram(parameters, n, d) then
     local columns, means, fields = solve_quickly(m, parameters, data)
     if columns then return columns, means, fields end
-  elseif n > 1 and 1.0 * n * n * d > SMALL_WORK then
+  elseif n > 1 and n <= d and 1.0 * n * n * d > SMALL_WORK then
     local columns, means, fields = interpolate(m, data)
     if columns then return columns, assert(means), fields end
   end
