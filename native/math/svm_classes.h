@@ -88,7 +88,8 @@ FUNCTION i64 vote_row(GLOBAL const real *decisions, i64 classes, bool break_ties
     accum votes = 0, draws_as_first = 0, draws_as_second = 0, confidence = 0;
     for (i64 other = 0; other < classes; other++) {
       if (other == own) continue;
-      real lead = decisions[pair_of(own, other, classes)] * (own < other ? 1 : -1);
+      real lead = decisions[pair_of(own, other, classes)];
+      if (own > other) lead = -lead;
       votes += lead > 0 ? 1 : 0;
       draws_as_first += lead == 0 && own < other ? 1 : 0;
       draws_as_second += lead == 0 && own > other ? 1 : 0;

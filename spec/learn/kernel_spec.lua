@@ -202,6 +202,24 @@ for _, device in ipairs(machine.devices) do
       end
     end)
 
+    it("give the same planes far from the origin", function()
+      local near = ((accel.array(small.X) * 16):rint() / 16):astype "f32"
+      for name, y in pairs { SVC = small.four, SVR = small.y } do
+        local model = new(
+          name,
+          {
+            kernel = "linear",
+            tol = 1e-4,
+            decision_function_shape = name == "SVC" and "ovo" or nil,
+          }
+        )
+        local answer = model.decision_function or model.predict
+        local expected, normals = answer(model:fit(near, y), near), model.coef_
+        assert.close(expected, answer(model:fit(near + 2000, y), near + 2000), 2e-3)
+        assert.close(normals, model.coef_, 1e-3)
+      end
+    end)
+
     it("take a weight of 0 for no row, and of 2 for a duplicate", function()
       local picks, weights = {}, {}
       for row = 1, #small.X do
@@ -254,6 +272,8 @@ for _, device in ipairs(machine.devices) do
         { "SVC:fit: did not converge in 3 steps; scale the columns, lower C, or raise max_iter" },
         { table.unpack(log) }
       )
+      model = new("SVC", { max_iter = 0, kernel = "linear" }):fit(small.X, small.four)
+      assert.close({ { 0, 0, 0, 0 }, accel.zeros { 6, 3 } }, { model.n_support_, model.coef_ })
     end)
 
     it("warn when rounding puts tol out of reach", function()
@@ -369,6 +389,33 @@ describe("kernel methods", function()
     model.n_support_[1] = model.n_support_[1] + 1
     assert.fails("n_support_ must count the support vectors", accel.dumps, model)
   end)
+
+  for _, device in ipairs(machine.gpus) do
+    it("keep their rounds on " .. device .. " #slow", function()
+      local function trace(steps)
+        local log = process.succeed(
+          ([[
+          local X = accel.random.new(0):normal({ 26000, 2 }, { dtype = "f32" })
+          local model = accel.learn.SVC { device = %q, max_iter = %d, cache_size = 0.02 }
+          model:fit(X, X:slice({}, 1):gt(0))]]):format(device, steps),
+          { ACCEL_LOG_LEVEL = "debug" }
+        ).err
+        local rounds, costly = 0, 0
+        for items in log:gmatch "launch svm_residuals:[^\n]* (%d+) work items" do
+          assert.is_true(tonumber(items) >= 100000)
+          rounds = rounds + 1
+        end
+        for kind, bytes in log:gmatch "%d (%a+) (%d+) bytes\n" do
+          costly = costly + (kind:find "load$" and tonumber(bytes) > 4096 and 1 or 0)
+        end
+        return rounds, costly
+      end
+      local few, before = trace(1)
+      local more, after = trace(60)
+      assert.is_true(more > few and before > 0)
+      assert.equal(before, after)
+    end)
+  end
 
   -- The sanitizer holds on to freed memory.
   local check = (machine.sanitized or not machine.exists "/proc/self/status") and pending or it

@@ -172,7 +172,7 @@ static void outsiders_chunk(const void *data, accel_chunk chunk) {
                                   0, args->d, chunk.scratch);
     accum totals[PANEL_ROWS] = {0}, *residuals = accel_array_data(args->residuals);
     for (i64 first = 0; first < moved.count; first += BLOCK_ROWS)
-      weigh_block(&panel, kernel_block(&panel, moved, first), NULL,
+      weigh_block(&panel, kernel_block(&panel, moved, first),
                   job->changes + problem * args->size + first, totals);
     for (i64 lane = 0; lane < count; lane++) residuals[before + variables[lane]] -= totals[lane];
   }

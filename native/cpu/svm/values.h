@@ -138,16 +138,14 @@ __attribute__((noinline)) static i64 kernel_block(const kernel_panel *panel, row
 }
 
 // Adds the panel's first `count` values, each times its weight, to a total for each of its rows.
-// The weights are `real` or else `accum`.
-ALWAYS_INLINE void weigh_block(const kernel_panel *panel, i64 count, const real *narrow,
-                               const accum *wide, accum *totals) {
+ALWAYS_INLINE void weigh_block(const kernel_panel *panel, i64 count, const accum *weights,
+                               accum *totals) {
   vaccum sums[PANEL_SUMS];
   UNROLLED for (int v = 0; v < PANEL_SUMS; v++) sums[v] = vload_accum(totals + v * WIDE_LANES);
   for (i64 j = 0; j < count; j++) {
-    accum weight = wide ? wide[j] : narrow[j];
     const real *values = column_values(panel->values + j);
     UNROLLED for (int v = 0; v < PANEL_SUMS; v++) sums[v] +=
-        vload_widened(values + v * WIDE_LANES) * weight;
+        vload_widened(values + v * WIDE_LANES) * weights[j];
   }
   UNROLLED for (int v = 0; v < PANEL_SUMS; v++) vstore_accum(totals + v * WIDE_LANES, sums[v]);
 }

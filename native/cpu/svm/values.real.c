@@ -38,8 +38,9 @@ static void expand_panel(const accel_kernel_expansion_args *args, const kernel_p
       i64 count = kernel_block(panel, vectors, first);
       for (i64 rival = 0; rival < args->t; rival++) {
         i64 sum = counts ? pair_with_rival(own, rival, args->classes) : rival;
-        weigh_block(panel, count, coefficients + rival * args->m + first, NULL,
-                    totals + sum * PANEL_ROWS);
+        accum weights[BLOCK_ROWS];
+        for (i64 j = 0; j < count; j++) weights[j] = coefficients[rival * args->m + first + j];
+        weigh_block(panel, count, weights, totals + sum * PANEL_ROWS);
       }
     }
   }

@@ -7,6 +7,7 @@ local labels = require "accel.learn.labels"
 local machine = require "accel.learn.kernel.machine"
 local native = require "accel.native"
 local order = require "accel.array.order"
+local planes = require "accel.learn.kernel.planes"
 local predictors = require "accel.learn.predictors"
 local sampling = require "accel.random.sampling"
 local selection = require "accel.array.select"
@@ -108,7 +109,7 @@ end
 ---@param device string
 ---@return accel.Array
 local function placed(m, list, device)
-  return m:keep(array.to(m:keep(array.from(list, "contests", "i64")), device))
+  return (m:keep(array.to(m:keep(array.from(list, "contests", "i64")), device)))
 end
 
 --- Solves the contests, a batch at a time, into the lineup.
@@ -187,7 +188,8 @@ function contests.fit(parameters, X, context)
   for fold = 0, parameters.probability and FOLDS or 0 do
     add_contests(lineup.counts, fold, list)
   end
-  local outcomes = solve_all(list, lineup, kernel, parameters, X)
+  local rows, origin = planes.centre(m, kernel, X)
+  local outcomes = solve_all(list, lineup, kernel, parameters, rows)
   local fit = gather_fit(m, lineup, table.move(outcomes, 1, #whole, 1, {}))
   fit.class_weight_ = array.ready(m:keep(array.from(of_classes, "class_weight")), X.dtype, X.device)
   if parameters.probability then
@@ -196,7 +198,7 @@ function contests.fit(parameters, X, context)
     fit.probA_ = native.empty({ 0 }, X.dtype, X.device)
     fit.probB_ = view.alias(fit.probA_)
   end
-  return machine.finish(fit, kernel, X, solver.warning(outcomes))
+  return machine.finish(fit, kernel, X, origin, solver.warning(outcomes))
 end
 
 return contests

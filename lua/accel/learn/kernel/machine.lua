@@ -1,5 +1,4 @@
 --- What SVC and SVR share: parameters, the fields of a fit, and decision values.
-local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
 local elementwise = require "accel.array.elementwise"
 local estimator = require "accel.learn.estimator"
@@ -8,6 +7,7 @@ local is = require "accel.util.constraints"
 local kernels = require "accel.learn.kernel.kernels"
 local native = require "accel.native"
 local options = require "accel.util.options"
+local planes = require "accel.learn.kernel.planes"
 local reduce = require "accel.array.reduce"
 local residence = require "accel.learn.residence"
 local view = require "accel.array.view"
@@ -103,49 +103,20 @@ function machine.kernel(parameters, X)
   return kernels.settle(form, gamma, parameters, X)
 end
 
---- With a linear kernel each decision is a plane. Its normal is summed in the widest floats.
----@param m accel.Algebra
----@param fit table
----@return accel.Array
-local function normals(m, fit)
-  local vectors, duals = fit.support_vectors_, fit.dual_coef_
-  local wide = array.widest_real(vectors.device)
-  local function widened(a) return m:keep(array.ready(a, wide)) end
-  local sums, last = {}, 0
-  for group, count in ipairs(array.totable(fit.n_support_)) do
-    local range = { last + 1, last + count }
-    sums[group] = count > 0
-        and m:product(widened(m:slice(duals, {}, range)), widened(m:slice(vectors, range)))
-      or m:keep(array.full({ #duals, vectors.shape[2] }, 0, wide, vectors.device))
-    last = last + count
-  end
-  if #sums == 1 then return array.copy(sums[1], duals.dtype) end
-  local all, pair =
-    native.empty({ #fit.intercept_, vectors.shape[2] }, duals.dtype, duals.device), 0
-  for first = 1, #sums do
-    for second = first + 1, #sums do
-      pair = pair + 1
-      local normal = m:map("add", m:slice(sums[first], second - 1), m:slice(sums[second], first))
-      array.assign(m:slice(all, pair), normal)
-    end
-  end
-  return all
-end
-
 --- Completes a fit that has support_, n_support_, dual_coef_ and intercept_.
 ---@param fit table
 ---@param kernel accel.Kernel
 ---@param X accel.Array
+---@param origin accel.Array? from `planes.centre`
 ---@param warning string?
 ---@return table, string?
-function machine.finish(fit, kernel, X, warning)
-  local m <close> = algebra.workspace()
+function machine.finish(fit, kernel, X, origin, warning)
   fit._kernel, fit._gamma, fit._coef0, fit._degree = kernels.arguments(kernel)
   fit.shape_fit_, fit._rows, fit.fit_status_ = X.shape, #X, warning and 1 or 0
   fit.support_vectors_ = kernel._kernel == "precomputed"
       and native.empty({ 0, 0 }, X.dtype, X.device)
     or array.take(X, fit.support_)
-  fit.coef_ = kernel._kernel == "linear" and normals(m, fit) or nil
+  if kernel._kernel == "linear" then planes.add(fit, origin) end
   return fit, warning
 end
 
@@ -163,8 +134,8 @@ end
 function machine.decide(model, X)
   if model._kernel == "linear" then
     if not native.is_array(model.coef_) then failure.raise "coef_ must stay an array" end
-    local planes = residence.on(model.coef_, X.device)
-    local products <close> = native.ops.kernel_matrix(X, planes, kernels.arguments(model))
+    local normals = residence.on(model.coef_, X.device)
+    local products <close> = native.ops.kernel_matrix(X, normals, kernels.arguments(model))
     return elementwise.binary("add", products, model.intercept_, view.alias(products))
   end
   return kernels.expand(model, X, {

@@ -100,8 +100,8 @@ local function favoured_share(free, size) return ROOM * free <= size and 1 or si
 ---@return number[]
 local function plan_round(outcome, survey, rules)
   local rise, fall, _, free = table.unpack(survey)
-  local gap = rise - fall
-  outcome.intercept, outcome.first_gap = intercept_of(survey), outcome.first_gap or gap
+  local gap, intercept = rise - fall, intercept_of(survey)
+  outcome.intercept, outcome.first_gap = intercept, outcome.first_gap or gap
   outcome.ending = outcome.ending
     or gap < rules.tol and "solved"
     or outcome.steps >= rules.most_steps and "limit"
@@ -114,7 +114,7 @@ local function plan_round(outcome, survey, rules)
   return {
     rise,
     fall,
-    math.min(math.max(outcome.intercept, fall + gap / 16), rise - gap / 16),
+    math.min(math.max(intercept, fall + gap / 16), rise - gap / 16),
     favoured_share(free, rules.size),
     rules.round,
     outcome.goal,

@@ -5,6 +5,7 @@ local estimator = require "accel.learn.estimator"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local machine = require "accel.learn.kernel.machine"
+local planes = require "accel.learn.kernel.planes"
 local predictors = require "accel.learn.predictors"
 local selection = require "accel.array.select"
 local solver = require "accel.learn.kernel.solver"
@@ -15,21 +16,24 @@ local view = require "accel.array.view"
 ---@param parameters table
 ---@param X accel.Array
 ---@param context accel.FitContext
----@return accel.DualBatch
+---@return accel.DualBatch, accel.Array? origin
 local function pose(m, parameters, X, context)
   local n, wide, weights = #X, array.widest_real(X.device), context.weights
   solver.check_cost(parameters.C, weights, X.dtype)
   local bounds = m:keep(array.full({ 1, n, 2 }, parameters.C, X.dtype, X.device))
   array.assign(m:slice(bounds, 1, {}, 1), -parameters.C)
-  return {
-    X = X,
-    kernel = machine.kernel(parameters, X),
+  local kernel = machine.kernel(parameters, X)
+  local rows, origin = planes.centre(m, kernel, X)
+  local batch = {
+    X = rows,
+    kernel = kernel,
     epsilon = parameters.epsilon,
     rows = m:reshape(m:keep(array.count_up(n, 1, 1, X.device)), { 1, n }),
     bounds = weights and m:map("multiply", bounds, m:column(weights)) or bounds,
     duals = m:keep(array.full({ 1, n }, 0, wide, X.device)),
     residuals = m:keep(array.copy(m:reshape(context.y, { 1, n }), wide)),
   }
+  return batch, origin
 end
 
 ---@param parameters table
@@ -41,7 +45,7 @@ local function fit(parameters, X, context)
     failure.raise("y must be a vector, got shape %s", text.shape(context.y.shape))
   end
   local m <close> = algebra.workspace()
-  local batch = pose(m, parameters, X, context)
+  local batch, origin = pose(m, parameters, X, context)
   local outcomes = solver.solve(batch, parameters, 0, 1)
   local duals = m:like(m:slice(batch.duals, 1), X)
   local support = selection.true_positions(duals)
@@ -52,7 +56,7 @@ local function fit(parameters, X, context)
     intercept_ = array.full({ 1 }, outcomes[1].intercept, X.dtype, X.device),
     n_iter_ = outcomes[1].steps,
   }
-  return machine.finish(found, batch.kernel, X, solver.warning(outcomes))
+  return machine.finish(found, batch.kernel, X, origin, solver.warning(outcomes))
 end
 
 ---@param model table
