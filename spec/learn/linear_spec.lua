@@ -70,6 +70,58 @@ for _, device in ipairs(machine.devices) do
       end
     end)
 
+    it("the rounding that centring leaves in a column is no part of the rank", function()
+      local t = accel.arange(1, 51, placed):sin()
+      local X, y =
+        accel.stack({ t, t + 273.15 }, { axis = 2 }), 2 * t + (7 * accel.arange(1, 51)):cos()
+      local half = learn.LinearRegression():fit(t:reshape { 50, 1 }, y).coef_[1] / 2
+      for _, model in ipairs { learn.LinearRegression(), learn.Ridge { alpha = 0 } } do
+        assert.close({ half, half }, model:fit(X, y).coef_, 1e-9)
+      end
+    end)
+
+    it("a row of no weight changes nothing, whatever it holds", function()
+      local rng = accel.random.new(0)
+      local X = rng:normal({ 100, 4 }, { dtype = "f32", device = device })
+      X:slice({}, 4):assign(0.1)
+      local y, weights, rest =
+        X:matmul { 1, 2, 3, 0 } + rng:normal(100), accel.ones(100), { 2, 100 }
+      X[1]:assign(1e9)
+      weights[1] = 0
+      for name, parameters in pairs {
+        LinearRegression = {},
+        Ridge = {},
+        Lasso = { alpha = 0.01 },
+        LogisticRegression = {},
+        LinearSVC = {},
+      } do
+        local model = learn[name](parameters)
+        local target = model.class_weight and y:gt(0) or y
+        local without = model:fit(X:slice(rest), target:slice(rest)).coef_
+        assert.close(without, model:fit(X, target, { sample_weight = weights }).coef_, 1e-3, name)
+      end
+    end)
+
+    it("whitening keeps a small component beside a large column, or a distant one", function()
+      for dtype, scales in pairs { f32 = { 5e4, 10, 1, 0 }, f64 = { 3e7, 0.5, 1, 0 } } do
+        local X = (accel.random.new(0):normal({ 1000, 4 }, placed) * scales + { 0, 0, 0, 2e7 }):astype(
+          dtype
+        )
+        assert.close(
+          { 1, 1, 1, 0 },
+          learn.PCA({ whiten = true }):fit_transform(X):std { axis = 1 },
+          2e-3
+        )
+      end
+    end)
+
+    it("a positive fit in f32 is not lost to one long row", function()
+      local X = accel.random.new(0):normal({ 30, 5 }, { dtype = "f32", device = device })
+      X[1]:assign(X[1] * 1e4)
+      local model = learn.LinearRegression({ positive = true }):fit(X, X:matmul { 1, 0, 2, 3, 4 })
+      assert.close({ 1, 0, 2, 3, 4 }, model.coef_, 1e-2)
+    end)
+
     it("a large wide fit is the shortest that passes through every row", function()
       local rng = accel.random.new(2)
       local X, y = rng:normal({ 120, 800 }, placed) + 9, rng:normal(120, placed)

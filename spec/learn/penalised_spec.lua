@@ -151,7 +151,7 @@ describe("an iterative linear fit", function()
 
   it("warns when it runs out of iterations, and says what to change", function()
     for name, case in pairs {
-      Lasso = { fixtures.data.wide.X, fixtures.data.wide.y, "raise alpha", alpha = 1e-6 },
+      ElasticNet = { fixtures.data.wide.X, fixtures.data.wide.y, "raise alpha", alpha = 0.01 },
       LogisticRegression = { data.X, data.three, "lower C" },
       LinearSVC = { data.X, data.two, "lower C" },
       LinearSVR = { data.X, data.y, "lower C" },
@@ -251,6 +251,7 @@ describe("a linear classifier", function()
     refuses("y has shape 3, but X has 4 rows", { 1, 2, 1 })
     refuses('class_weight names "1", which is not a class of y', { 1, 1, 2, 2 }, { ["1"] = 2 })
     refuses("class_weight leaves every row with a weight of 0", { 1, 1, 2, 2 }, { 0, 0 })
+    refuses("the weights leave only one class", { 1, 1, 2, 2 }, { 0, 1 })
     local ridge = learn.Ridge()
     assert.fails(
       "y holds text, not numbers to predict; use a classifier",

@@ -22,7 +22,23 @@ local BLOCK_ELEMENTS <const> = 1 << 20
 ---@field vouch fun(least: number, most: number)? from input.voucher
 ---@field columns accel.Array? i64 beside X: the only columns of it that count
 
---- About the mean of each column, and exactly the value of a constant one.
+--- About the weighted mean of each column, and exactly the value of one that is constant where there
+--- is weight. It is found from the heaviest row and a sample of the others.
+---@param m accel.Algebra
+---@param X accel.Array
+---@param weights accel.Array?
+---@return accel.Array
+function moments.middle(m, X, weights)
+  local step, heaviest = #X // SAMPLE_ROWS + 1, weights and reduce.whole("argmax", weights) or 1
+  local every, start = { 1, -1, step }, m:slice(X, heaviest)
+  local offsets = m:map("subtract", m:slice(X, every), start)
+  if not weights then return m:map("add", start, m:along("mean", offsets, 1)) end
+  local shares = m:map("divide", m:slice(weights, every), m:slice(weights, { heaviest, heaviest }))
+  local mass = ops.weighted_sum(shares) + ((heaviest - 1) % step == 0 and 0 or 1 / step)
+  ops.map(offsets, "multiply", offsets.dtype, offsets, m:column(m:map("divide", shares, mass)))
+  return m:map("add", start, m:along("sum", offsets, 1))
+end
+
 ---@param m accel.Algebra
 ---@param data accel.Data
 ---@return accel.Array
@@ -30,10 +46,8 @@ local function shift_of(m, data)
   local X, d = data.X, data.columns and #data.columns or data.X.shape[2]
   local shift =
     m:keep(array.full({ 1 + d + (data.Y and data.Y.shape[2] or 0) }, 0, X.dtype, X.device))
-  local every = { 1, -1, #X // SAMPLE_ROWS + 1 }
   for i, part in ipairs(data.centred and { X, data.Y } or {}) do
-    local sample, start = m:slice(part, every), m:slice(part, 1)
-    local middle = m:map("add", start, m:along("mean", m:map("subtract", sample, start), 1))
+    local middle = moments.middle(m, part, data.weights)
     if i == 1 and data.columns then middle = m:keep(array.take(middle, data.columns)) end
     array.assign(m:slice(shift, i == 1 and { 2, 1 + d } or { 2 + d }), middle)
   end
@@ -112,6 +126,26 @@ function moments.factor(m, data)
   local means = means_from(m, shift, m:slice(factor, 1))
   if #factor == 1 then return m:map("multiply", m:slice(factor, {}, { 2 }), 0), means end
   return m:slice(factor, { 2 }, { 2 }), means
+end
+
+--- As `gram`, but from `factor` if the data is narrower than the widest floats.
+---@param m accel.Algebra
+---@param data accel.Data
+---@return accel.Array gram, accel.Array means
+function moments.wide_gram(m, data)
+  if data.X.dtype == array.widest_real(data.X.device) then return moments.gram(m, data) end
+  local factor, means = moments.factor(m, data)
+  return m:product(m:t(factor), factor), means
+end
+
+--- The length that centring took from each column of X.
+---@param m accel.Algebra
+---@param data accel.Data
+---@param means accel.Array
+---@return accel.Array
+function moments.offsets(m, data, means)
+  local mass = data.weights and ops.weighted_sum(data.weights) or #data.X
+  return m:map("multiply", m:map("abs", m:slice(means, { 1, data.X.shape[2] })), math.sqrt(mass))
 end
 
 --- (X - means)' columns, for a matrix with as many rows as X.

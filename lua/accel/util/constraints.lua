@@ -112,6 +112,22 @@ function is.list_of(item)
   }
 end
 
+--- As `list_of`, but it may not be empty, and a vector will do.
+---@param item accel.Constraint
+---@return accel.Constraint
+function is.vector_of(item)
+  local list = is.list_of(item)
+  return {
+    expected = "a list or vector in which each is " .. item.expected,
+    flaw = list.flaw,
+    accept = function(value)
+      local accepted =
+        list.accept(native.is_array(value) and require("accel.array").totable(value) or value)
+      return accepted and #accepted > 0 and accepted or nil
+    end,
+  }
+end
+
 --- Whether it is a table, and not an object with a name of its own, such as a frame.
 ---@param value any
 ---@return boolean

@@ -9,12 +9,22 @@ local none = require "accel.util.none"
 local ops = require("accel.native").ops
 local principal = require "accel.learn.decomposition.principal"
 local reduce = require "accel.array.reduce"
-local view = require "accel.array.view"
 
 local is_share = is.such_that(
   "a share of the variance, between 0 and 1",
   function(value) return type(value) == "number" and value > 0 and value < 1 end
 )
+
+--- 1.0 could mean one component or all of the variance.
+local is_count = {
+  expected = "an integer >= 1",
+  accept = function(value)
+    return not (math.type(value) == "float" and value == 1) and is.integer(1).accept(value) or nil
+  end,
+  flaw = function(value)
+    return value == 1 and "1.0; write 1 for one component, or leave it out for all" or nil
+  end,
+}
 
 --- As scikit-learn chooses.
 ---@param parameters table
@@ -54,7 +64,7 @@ end
 ---@param X accel.Array
 ---@param context accel.FitContext
 ---@return table
-local function fit(parameters, X, context)
+local function decompose(parameters, X, context)
   local m <close> = algebra.workspace()
   local spectrum, most = find_spectrum(m, parameters, X, context), math.min(table.unpack(X.shape))
   local squares, total = m:map("square", spectrum.values), math.max(spectrum.total, 0)
@@ -66,10 +76,6 @@ local function fit(parameters, X, context)
   local values, kept = m:slice(spectrum.values, { 1, count }), m:slice(squares, { 1, count })
   local left = #squares < most and total - reduce.whole("sum", kept)
     or reduce.whole("sum", m:slice(squares, { count + 1 }))
-  -- What is left of the mean's own rounding is no variation either.
-  local offset = math.sqrt(#X * reduce.whole("sum", m:map("square", spectrum.means)))
-  local noise =
-    math.max(view.slice(values, 1) * spectrum.noise, 4 * algebra.EPSILON[X.dtype] * offset)
   return algebra.own {
     components_ = principal.components(m, spectrum, count),
     singular_values_ = values,
@@ -79,8 +85,23 @@ local function fit(parameters, X, context)
     mean_ = spectrum.means,
     n_components_ = count,
     n_samples_ = #X,
-    _rank = reduce.whole("sum", m:map("gt", values, noise)),
+    _rank = principal.rank(m, spectrum, count, X),
   }
+end
+
+--- A Gram matrix cannot tell a small component from rounding, and whitening needs to know.
+---@param parameters table
+---@param X accel.Array
+---@param context accel.FitContext
+---@return table
+local function fit(parameters, X, context)
+  local fields = decompose(parameters, X, context)
+  local is_in_doubt = parameters.whiten
+    and fields._rank < fields.n_components_
+    and parameters.svd_solver == "auto"
+    and solver_of(parameters, table.unpack(X.shape)) == "covariance_eigh"
+  if not is_in_doubt then return fields end
+  return decompose(setmetatable({ svd_solver = "full" }, { __index = parameters }), X, context)
 end
 
 --- The components, scaled by a power of their variance if the model whitens. Those past the rank are
@@ -101,7 +122,7 @@ local per_component = { "n_components_" }
 return estimator.define {
   name = "PCA",
   parameters = {
-    n_components = { is.any_of(is.integer(1), is_share, is.none), default = none },
+    n_components = { is.any_of(is_count, is_share, is.none), default = none },
     whiten = { is.boolean, default = false },
     svd_solver = { is.one_of { "auto", "full", "covariance_eigh", "randomized" }, default = "auto" },
     iterated_power = { is.any_of(is.integer(0), is.one_of { "auto" }), default = "auto" },

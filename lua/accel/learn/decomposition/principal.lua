@@ -17,7 +17,7 @@ local principal = {}
 ---@field vectors accel.Array a row for each
 ---@field means accel.Array
 ---@field total number the sum of all squared singular values, found or not
----@field noise number the share of the first value below which a value is only rounding
+---@field noise number the share of the first value that the solver's own rounding may amount to
 
 --- From the Gram matrix: the fastest for tall data, but it squares the condition number.
 ---@param m accel.Algebra
@@ -49,7 +49,7 @@ function principal.full(m, data)
   end
   local _, values, vectors = m:svd(factor)
   local total = reduce.whole("sum", m:map("square", values))
-  local noise = math.sqrt(factor.shape[2]) * 4 * algebra.EPSILON[data.X.dtype]
+  local noise = math.sqrt(factor.shape[2]) * 4 * algebra.EPSILON[array.widest_real(data.X.device)]
   return { values = values, vectors = vectors, means = means, total = total, noise = noise }
 end
 
@@ -76,6 +76,25 @@ function principal.randomized(m, data, search)
   local _, values, vectors = m:svd(m:summary(m:t(m:keep(found))))
   local noise = math.sqrt(d) * 4 * algebra.EPSILON[X.dtype]
   return { values = values, vectors = vectors, means = means, total = total, noise = noise }
+end
+
+--- The place of the last of the first `count` values that is more than rounding: the solver's, or the
+--- data's own in the columns that its vector draws on.
+---@param m accel.Algebra
+---@param spectrum accel.Spectrum
+---@param count integer
+---@param X accel.Array
+---@return integer
+function principal.rank(m, spectrum, count, X)
+  local values, shares = spectrum.values, m:map("square", spectrum.vectors)
+  local centred = m:product(m:t(shares), m:column(m:map("square", values)))
+  local offsets = m:column(m:map("multiply", m:map("square", m:like(spectrum.means, values)), #X))
+  local drawn = m:product(m:slice(shares, { 1, count }), m:map("add", centred, offsets))
+  local noise =
+    m:map("multiply", m:map("sqrt", m:slice(drawn, {}, 1)), 4 * algebra.EPSILON[X.dtype])
+  noise = m:map("maximum", noise, view.slice(values, 1) * spectrum.noise)
+  local places = m:keep(array.count_up(count, 1, 1, values.device))
+  return reduce.whole("max", m:where(m:map("gt", m:slice(values, { 1, count }), noise), places, 0))
 end
 
 --- The first vectors, each turned so that its largest element is positive, as in scikit-learn.

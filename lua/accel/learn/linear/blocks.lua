@@ -13,7 +13,7 @@ local BLOCK_ELEMENTS <const> = 1 << 18
 function blocks.each(X, axis, visit)
   local length, dtype = X.shape[axis], array.widest_real(X.device)
   local size = X.device == "cpu" and BLOCK_ELEMENTS or 64 * BLOCK_ELEMENTS
-  local step = math.max(size // X.shape[3 - axis], 256)
+  local step = math.max(size // X.shape[3 - axis], axis == 2 and 256 or 16)
   for first = 1, length, step do
     local m <close> = algebra.workspace()
     local range = { first, math.min(first + step - 1, length) }

@@ -69,9 +69,7 @@ function classifier.define(own)
     local m <close> = algebra.workspace()
     predictors.need_two_classes(context)
     local found = own.solve(m, parameters, X, context)
-    local fields = found.fields or {}
-    fields.coef_, fields.intercept_ = found.coefficients, found.intercepts
-    return algebra.own(fields), found.warning
+    return algebra.own(scores.fields_of(m, found, X.dtype)), found.warning
   end
   return estimator.define {
     name = own.name,

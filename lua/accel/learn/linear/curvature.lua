@@ -4,6 +4,7 @@ local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
 local blocks = require "accel.learn.linear.blocks"
 local lu = require "accel.linalg.lu"
+local moments = require "accel.learn.moments"
 local native = require "accel.native"
 
 local ops = native.ops
@@ -166,14 +167,25 @@ function Curvature:matrix()
 end
 
 ---@param m accel.Algebra
----@param bend number summed over the rows
-function Curvature:guess_diagonal(m, bend)
-  local X, penalty = self.loss.X, self.penalty
-  local offsets = m:map("square", m:map("subtract", on_host(m, m:along("mean", X, 1)), self.origin))
-  local spread = m:map("multiply", m:map("add", on_host(m, m:along("var", X, 1)), offsets), bend)
+---@param bend number of the loss, for each unit of weight
+---@param mass number
+function Curvature:guess_diagonal(m, bend, mass)
+  local X, weights, penalty = self.loss.X, self.loss.weights, self.penalty
+  local dtype = array.widest_real(X.device)
+  local origin = m:keep(array.ready(self.origin, dtype, X.device))
+  local total = m:keep(array.full({ #origin }, 0, dtype, X.device))
+  blocks.each(X, 1, function(block, rows, range)
+    local squares = block:map("subtract", rows, origin)
+    ops.map(squares, "multiply", dtype, squares, squares)
+    if weights then
+      ops.map(squares, "multiply", dtype, squares, block:column(block:slice(weights, range)))
+    end
+    ops.map(total, "add", dtype, total, block:along("sum", squares, 1))
+  end)
+  local spread = m:map("multiply", on_host(m, total), bend)
   local of_intercept = penalty.l2 / (penalty.intercept_scaling or math.huge) ^ 2
   local through_intercept = m:map("multiply", m:map("square", self.origin), of_intercept)
-  self.diagonal = array.full({ 1 + #spread }, bend + of_intercept, "f64", "cpu")
+  self.diagonal = array.full({ 1 + #spread }, bend * mass + of_intercept, "f64", "cpu")
   spread = m:map("add", m:map("add", spread, through_intercept), penalty.l2)
   array.assign(m:slice(self.diagonal, { 2 }), m:divisors(spread))
 end
@@ -192,7 +204,7 @@ function curvature.guess(loss, penalty, count, fit_intercept)
   local every = { 1, -1, (n - 1) // SAMPLE_ROWS + 1 }
   local sample = m:slice(X, every)
   local may_centre = fit_intercept and not (penalty.intercept_scaling and penalty.l1 > 0)
-  local origin = may_centre and array.copy(on_host(m, m:along("mean", sample, 1)))
+  local origin = may_centre and array.copy(on_host(m, moments.middle(m, X, loss.weights)))
     or array.full({ d }, 0, "f64", "cpu")
   local guess = setmetatable({
     loss = loss,
@@ -203,11 +215,11 @@ function curvature.guess(loss, penalty, count, fit_intercept)
   }, Curvature)
   local widest = penalty.l1 > 0 and MOST_IN_ONE_MATRIX // count or curvature.WIDEST
   if d > widest or count * d * d > math.max(X.size / 16, 1 << 20) then
-    guess:guess_diagonal(m, bend)
+    guess:guess_diagonal(m, bend / mass, mass)
     return guess
   end
-  local weights = loss.weights and m:map("add", m:slice(loss.weights, every), 1e-3 * mass / n)
-  local share = bend / (weights and ops.weighted_sum(weights) or #sample)
+  local weights = loss.weights and m:slice(loss.weights, every)
+  local share = bend / (weights and math.max(ops.weighted_sum(weights), 1e-3 * mass / n) or #sample)
   local gram = m:map("multiply", guess:gram(m, sample, weights), share)
   local doubt = math.max(#sample < n and 1 / #sample or 0, math.sqrt(algebra.EPSILON[X.dtype]))
   guess:adopt(m, m:reshape(gram, { 1, d + 1, d + 1 }), doubt)

@@ -17,6 +17,7 @@ local descent = {}
 ---@param slopes accel.Array
 ---@param l1 accel.Array
 ---@param positive boolean
+---@return boolean? stopped it moved, but not the whole way
 local function leap(gram, w, slopes, l1, positive)
   local m <close> = algebra.workspace()
   local used = m:keep(selection.true_positions(w))
@@ -38,7 +39,7 @@ local function leap(gram, w, slopes, l1, positive)
     if dot(step, pull) + dot(step, m:keep(array.take(change, used))) / 2 < 0 then
       selection.put(w, used, to, 1)
       ops.map(slopes, "add", slopes.dtype, slopes, change)
-      return
+      return fastest > 1
     end
     if shortening >= fastest then return end
     shortening = fastest ^ (trial / 3) -- in the end, only as far as the first to stop
@@ -55,9 +56,12 @@ end
 ---@param least_gain number of a step that is worth another sweep
 function descent.improve(gram, w, slopes, l1, positive, least_gain)
   local sweeps = math.max(20, #w // 64) -- which cost about as much as a leap
+  local leaps = math.min(#w, 4096 // #w + 1)
   for turn = 1, #w > 1024 and 2 or 10 do
     local settled = ops.coordinate_descent(w, slopes, gram, l1, positive, least_gain, sweeps) == 1
-    if not settled or turn > 1 then leap(gram, w, slopes, l1, positive) end
+    for _ = 1, (not settled or turn > 1) and leaps or 0 do
+      if not leap(gram, w, slopes, l1, positive) then break end
+    end
     if settled then return end
   end
 end

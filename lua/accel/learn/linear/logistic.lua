@@ -6,9 +6,11 @@ local elementwise = require "accel.array.elementwise"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
 local iteration = require "accel.learn.linear.iteration"
+local labels = require "accel.learn.labels"
 local none = require "accel.util.none"
 local options = require "accel.util.options"
 local predictors = require "accel.learn.predictors"
+local reduce = require "accel.array.reduce"
 local scores = require "accel.learn.linear.scores"
 local smooth = require "accel.learn.linear.smooth"
 
@@ -43,6 +45,10 @@ local function solve(m, parameters, X, context)
     y = is_binary and m:reshape(classifier.signs(m, X, context), { #X }) or m:like(context.y, X),
     weights = predictors.weigh(m, parameters.class_weight, X, context, true),
   }
+  local masses = loss.weights and m:keep(labels.totals(context.y, #context.classes, loss.weights))
+  if masses and reduce.whole("count_nonzero", masses) < 2 then
+    failure.raise "the weights leave only one class"
+  end
   local rounds, converged = smooth.improve(fit, loss, penalty, parameters)
   if not is_binary then -- only differences between scores count, so these are made to sum to 0
     local level = penalty.l1 > 0 and m:slice(fit, {}, { 1, 1 }) or fit

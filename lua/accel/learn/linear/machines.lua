@@ -127,7 +127,7 @@ local moderate = is.such_that(
 local common = options.merge(iteration.parameters(1000), {
   C = { moderate, default = 1 },
   intercept_scaling = { moderate, default = 1 },
-  dual = { is.one_of { "auto" }, default = "auto" },
+  dual = { is.any_of(is.one_of { "auto" }, is.boolean), default = "auto" },
 })
 
 local state = { n_iter_ = { is.integer(0) } }

@@ -19,7 +19,7 @@ local MOST_REFINED <const> = 1 << 17
 ---@param d integer
 ---@return boolean
 local function starts_with_gram(parameters, n, d)
-  return parameters.positive or (n > d and 1.0 * n * d * d > SMALL_WORK)
+  return not parameters.positive and n > d and 1.0 * n * d * d > SMALL_WORK
 end
 
 --- The fitted fields, from the least `rank` eigenvalues of a Gram matrix.
@@ -39,7 +39,7 @@ end
 ---@return accel.Array?, accel.Array, table?
 local function solve_quickly(m, parameters, data)
   local d = data.X.shape[2]
-  local whole, means = moments.gram(m, data)
+  local whole, means = (parameters.positive and moments.wide_gram or moments.gram)(m, data)
   local gram, right = m:slice(whole, { 1, d }, { 1, d }), m:slice(whole, { 1, d }, { d + 1 })
   if parameters.positive then return solvers.positive(m, gram, right, 0), means end
   local columns = solvers.normal_equations(m, gram, right, 0, data.X.dtype)
@@ -65,7 +65,7 @@ end
 ---@return accel.Array, accel.Array, table?
 local function solve(m, parameters, data)
   local n, d = table.unpack(data.X.shape)
-  if starts_with_gram(parameters, n, d) then
+  if parameters.positive or starts_with_gram(parameters, n, d) then
     local columns, means, fields = solve_quickly(m, parameters, data)
     if columns then return columns, means, fields end
   elseif n > 1 and n <= d and 1.0 * n * n * d > SMALL_WORK then
@@ -74,7 +74,8 @@ local function solve(m, parameters, data)
   end
   local factor, means = moments.factor(m, data)
   local a, right = m:slice(factor, {}, { 1, d }), m:slice(factor, {}, { d + 1 })
-  local columns, rank = solvers.shortest(m, a, right, algebra.EPSILON[data.X.dtype])
+  local columns, rank =
+    solvers.shortest(m, a, right, algebra.EPSILON[data.X.dtype], moments.offsets(m, data, means))
   if rank == d and data.X.dtype == "f64" and data.X.size <= MOST_REFINED then
     columns = refinement.step(m, data, m:slice(a, { 1, d }), columns, means)
   end

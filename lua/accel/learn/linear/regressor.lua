@@ -38,9 +38,10 @@ local function fit(solve, parameters, X, context)
   local data = { X = X, Y = Y, weights = context.weights, centred = parameters.fit_intercept }
   data.vouch = context.vouch
   local found = solve(m, parameters, data, context)
-  local fields = found.fields or {}
-  fields.coef_ = y.ndim == 1 and m:slice(found.coefficients, 1) or found.coefficients
-  fields.intercept_ = y.ndim == 1 and array.item(found.intercepts) or found.intercepts
+  local fields = scores.fields_of(m, found, X.dtype)
+  if y.ndim == 1 then
+    fields.coef_, fields.intercept_ = m:slice(fields.coef_, 1), array.item(fields.intercept_)
+  end
   return algebra.own(fields), found.warning
 end
 

@@ -16,7 +16,7 @@ local text = require "accel.util.text"
 ---@param d integer
 ---@return boolean
 local function starts_with_gram(parameters, n, d)
-  return parameters.positive or (n >= d and parameters.solver ~= "svd")
+  return not parameters.positive and n >= d and parameters.solver ~= "svd"
 end
 
 --- Solves for all targets at once, or each with a penalty of its own; nil if any of them fails.
@@ -49,8 +49,8 @@ local function find_columns(m, parameters, data)
   if type(alpha) == "table" and #alpha ~= targets then
     failure.raise("alpha has %s, but y has %d", text.count(#alpha, "value"), targets)
   end
-  if starts_with_gram(parameters, n, d) then
-    local whole, means = moments.gram(m, data)
+  if parameters.positive or starts_with_gram(parameters, n, d) then
+    local whole, means = (parameters.positive and moments.wide_gram or moments.gram)(m, data)
     local gram = m:slice(whole, { 1, d }, { 1, d })
     ---@type function
     local method = parameters.positive and solvers.positive or solvers.normal_equations
@@ -75,12 +75,10 @@ local function find_columns(m, parameters, data)
   end
   local factor, means = moments.factor(m, data)
   local a, epsilon = m:slice(factor, {}, { 1, d }), algebra.EPSILON[dtype]
-  local columns = by_target(
-    m,
-    alpha,
-    m:slice(factor, {}, { d + 1 }),
-    function(right, own) return solvers.penalised(m, a, right, own, epsilon) end
-  )
+  local columns = by_target(m, alpha, m:slice(factor, {}, { d + 1 }), function(right, own)
+    if own > 0 then return solvers.penalised(m, a, right, own, epsilon) end
+    return (solvers.shortest(m, a, right, epsilon, moments.offsets(m, data, means)))
+  end)
   return assert(columns), means
 end
 
@@ -112,7 +110,7 @@ end
 local penalty = is.number { at_least = 0 }
 
 local schema = {
-  alpha = { is.any_of(penalty, is.list_of(penalty)), default = 1 },
+  alpha = { is.any_of(penalty, is.vector_of(penalty)), default = 1 },
   positive = { is.boolean, default = false },
   solver = { is.one_of { "auto", "cholesky", "svd" }, default = "auto" },
 }

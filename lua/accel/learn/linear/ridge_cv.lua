@@ -78,7 +78,9 @@ end
 ---@param context accel.FitContext
 ---@return accel.PenaltyTrials
 local function try_penalties(m, parameters, data, context)
-  if #data.X < 2 then failure.raise "X has 1 row, and leaving any out needs 2" end
+  if (data.weights and reduce.whole("count_nonzero", data.weights) or #data.X) < 2 then
+    failure.raise "X has only 1 row with any weight, and leaving rows out needs 2"
+  end
   if parameters.cv == none then
     return (parameters.scoring == none and by_squares or by_scoring)(m, parameters, data, context)
   end
@@ -95,6 +97,7 @@ end
 ---@param context accel.FitContext
 ---@return accel.LinearFit
 local function solve(m, parameters, data, context)
+  if type(parameters.alphas) == "number" then parameters.alphas = { parameters.alphas } end
   local trials, alphas = try_penalties(m, parameters, data, context), parameters.alphas
   local merits = trials.merits
   if not parameters.alpha_per_target then merits = m:column(m:along("mean", merits, 2)) end
@@ -120,23 +123,10 @@ local function solve(m, parameters, data, context)
   return solvers.through_means(m, columns, means, fields)
 end
 
-local penalties = is.list_of(is.number { above = 0 })
+local penalty = is.number { above = 0 }
 
 local common = {
-  alphas = {
-    {
-      expected = "a number > 0, or a list or vector of them",
-      flaw = penalties.flaw,
-      accept = function(value)
-        local list = type(value) == "number" and { value }
-          or native.is_array(value) and array.totable(value)
-          or value
-        list = penalties.accept(list)
-        return list and #list > 0 and list or nil
-      end,
-    },
-    default = { 0.1, 1.0, 10.0 },
-  },
+  alphas = { is.any_of(penalty, is.vector_of(penalty)), default = { 0.1, 1.0, 10.0 } },
   cv = { splits.constraint, default = none },
   scoring = { scorers.constraint, default = none },
   store_cv_results = { is.boolean, default = false },

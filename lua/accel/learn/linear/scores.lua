@@ -17,6 +17,22 @@ function scores.check_intercept(fields)
   if not fits then failure.raise "intercept_ must have a value for each row of coef_" end
 end
 
+--- The fields of a fit, which must be finite in the type that they are kept in.
+---@param m accel.Algebra
+---@param found accel.LinearFit
+---@param dtype accel.Dtype
+---@return table
+function scores.fields_of(m, found, dtype)
+  local fields = found.fields or {}
+  for name, part in pairs { coef_ = found.coefficients, intercept_ = found.intercepts } do
+    if native.ops.value_range(m:keep(array.ready(part, dtype))) > 0 then
+      failure.raise("the fit is beyond the range of %s; rescale X and y", dtype)
+    end
+    fields[name] = part
+  end
+  return fields
+end
+
 --- A column for each row of coef_.
 ---@param model table
 ---@param X accel.Array

@@ -39,18 +39,21 @@ function solvers.normal_equations(m, gram, right, alpha, dtype)
 end
 
 --- The shortest solution of the least-squares problem, and its rank. Rank is judged with the columns
---- scaled to one length, and so does not depend on their units.
+--- scaled to the same rounding error, and so does not depend on their units.
 ---@param m accel.Algebra
 ---@param a accel.Array
 ---@param right accel.Array
 ---@param epsilon number the precision of the data
+---@param offsets accel.Array? what centring took from the columns, whose rounding it left behind
 ---@return accel.Array solution, integer rank
-function solvers.shortest(m, a, right, epsilon)
-  local lengths = m:divisors(m:map("sqrt", m:along("sum", m:map("square", a), 1)))
-  local u, values, vh = m:svd(m:map("divide", a, lengths))
+function solvers.shortest(m, a, right, epsilon, offsets)
   local d = a.shape[2]
+  local growth, lengths = math.max(d, 16), m:map("sqrt", m:along("sum", m:map("square", a), 1))
+  lengths =
+    m:divisors(m:map("add", lengths, offsets and m:map("multiply", offsets, 2 / growth) or 0))
+  local u, values, vh = m:svd(m:map("divide", a, lengths))
   local rank =
-    reduce.whole("sum", m:map("gt", values, view.slice(values, 1) * epsilon * math.max(d, 16)))
+    reduce.whole("sum", m:map("gt", values, math.max(view.slice(values, 1), 1) * epsilon * growth))
   if rank == 0 then return m:keep(array.full({ d, right.shape[2] }, 0, a.dtype, a.device)), 0 end
   local kept = { 1, rank }
   local v = m:t(m:slice(vh, kept))
@@ -62,7 +65,7 @@ function solvers.shortest(m, a, right, epsilon)
   return m:product(rows, m:product(m:t(rows), solution)), rank
 end
 
---- The same with a penalty, which is least squares on `a` with sqrt(alpha) I below it.
+--- The same with a penalty above 0, which is least squares on `a` with sqrt(alpha) I below it.
 ---@param m accel.Algebra
 ---@param a accel.Array
 ---@param right accel.Array
@@ -70,7 +73,6 @@ end
 ---@param epsilon number
 ---@return accel.Array
 function solvers.penalised(m, a, right, alpha, epsilon)
-  if alpha == 0 then return (solvers.shortest(m, a, right, epsilon)) end
   local rows, d = table.unpack(a.shape)
   if rows < d then -- the solution lies in the span of the rows, where the problem is square
     local span = m:basis(m:t(a))

@@ -17,7 +17,7 @@ local dot = ops.weighted_sum
 
 local working_sets = {}
 
-local LARGEST_SET <const>, SAMPLE_ROWS <const> = 2048, 512
+local LARGEST_SET <const> = 2048
 
 --- The objective is half the weighted sum of squares, plus l1 |w| + l2 w² / 2 for each coefficient.
 ---@class accel.NetProblem
@@ -144,7 +144,7 @@ function working_sets.improve(fit, problem, parameters)
   local loss =
     { kind = "insensitive", X = X, y = m:reshape(assert(data.Y), { #X }), weights = data.weights }
   local scale, mean = describe_target(m, data)
-  local origin = m:like(m:along("mean", m:slice(X, { 1, -1, #X // SAMPLE_ROWS + 1 }), 1), fit)
+  local origin = m:like(moments.middle(m, X, data.weights), fit)
   if problem.positive then ops.map(w, "maximum", "f64", w, 0) end
   array.assign(intercept, data.centred and mean - dot(origin, w) or 0)
   local goal, lowest, set = iteration.goal(parameters.tol, X.dtype) * scale, math.huge, nil
@@ -165,7 +165,8 @@ function working_sets.improve(fit, problem, parameters)
     local is_enough = gap <= 2 * parameters.tol * scale
     local has_stalled = lowest - objective <= (is_enough and goal or 0)
     if is_bound and gap <= goal or has_stalled or rounds == parameters.max_iter then
-      return { rounds = rounds, gap = gap / mass, converged = is_enough or has_stalled }
+      local is_level = math.abs(lowest - objective) <= 100 * algebra.EPSILON[X.dtype] * scale
+      return { rounds = rounds, gap = gap / mass, converged = is_enough or has_stalled and is_level }
     end
     progress.converging(gap, goal, rounds / parameters.max_iter)
     local columns = choose_columns(round, problem, w, slopes)
