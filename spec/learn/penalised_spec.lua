@@ -150,8 +150,9 @@ describe("an iterative linear fit", function()
   local data = fixtures.data.tall
 
   it("warns when it runs out of iterations, and says what to change", function()
+    local many = accel.random.new(0):normal { 100, 200 }
     for name, case in pairs {
-      ElasticNet = { fixtures.data.wide.X, fixtures.data.wide.y, "raise alpha", alpha = 0.01 },
+      ElasticNet = { many, many:sum { axis = 2 }, "raise alpha", alpha = 0.01 },
       LogisticRegression = { data.X, data.three, "lower C" },
       LinearSVC = { data.X, data.two, "lower C" },
       LinearSVR = { data.X, data.y, "lower C" },

@@ -6,6 +6,7 @@ local blocks = require "accel.learn.linear.blocks"
 local lu = require "accel.linalg.lu"
 local moments = require "accel.learn.moments"
 local native = require "accel.native"
+local reduce = require "accel.array.reduce"
 
 local ops = native.ops
 
@@ -13,7 +14,7 @@ local curvature = {}
 
 curvature.WIDEST = 512
 
-local SAMPLE_ROWS <const>, MOST_IN_ONE_MATRIX <const> = 8192, 768
+local SAMPLE_ROWS <const>, MOST_IN_ONE_MATRIX <const>, MOST_COUPLED <const> = 8192, 768, 400
 
 --- The objective is the summed loss, plus l1 |w| + l2 w² / 2 for each coefficient w.
 ---@class accel.Penalty
@@ -29,6 +30,7 @@ local SAMPLE_ROWS <const>, MOST_IN_ONE_MATRIX <const> = 8192, 768
 ---@field origin accel.Array on the host
 ---@field diagonal accel.Array? if the blocks would be too large
 ---@field blocks accel.Array? one for each score, or one for all, scaled to a unit diagonal
+---@field coupling accel.Array? what lies outside the blocks, for a small softmax
 ---@field scales accel.Array?
 ---@field inverses accel.Array?
 local Curvature = {}
@@ -85,7 +87,7 @@ end
 ---@param loss accel.Loss
 ---@param scores accel.Array
 ---@param y accel.Array a column
----@return accel.Array
+---@return accel.Array, accel.Array? chances for softmax
 local function bends_of(m, loss, scores, y)
   if loss.kind == "hinge" then
     return m:like(m:map("lt", m:map("multiply", scores, y), 1), scores)
@@ -99,7 +101,31 @@ local function bends_of(m, loss, scores, y)
   end
   local odds = m:map("exp", m:map("subtract", scores, m:column(m:along("max", scores, 2))))
   local chances = m:map("divide", odds, m:column(m:along("sum", odds, 2)))
-  return m:map("multiply", chances, m:map("subtract", 1, chances))
+  return m:map("multiply", chances, m:map("subtract", 1, chances)), chances
+end
+
+--- Adds some rows' part of softmax's Hessian between each two scores.
+---@param rows accel.Array
+---@param chances accel.Array
+---@param weights accel.Operand
+function Curvature:couple(rows, chances, weights)
+  local width, skipped = 1 + #self.origin, self.fit_intercept and 0 or 1
+  for first = 2, self.count do
+    for second = 1, first - 1 do
+      local m <close> = algebra.workspace()
+      local joint = m:map("multiply", m:slice(chances, {}, first), m:slice(chances, {}, second))
+      local gram = m:slice(
+        self:gram(m, rows, m:map("multiply", joint, weights)),
+        { 1 + skipped },
+        { 1 + skipped }
+      )
+      local function range(score) return { (score - 1) * width + 1 + skipped, score * width } end
+      for _, place in ipairs { { first, second }, { second, first } } do
+        local part = m:slice(self.coupling, range(place[1]), range(place[2]))
+        ops.map(part, "subtract", "f64", part, gram)
+      end
+    end
+  end
 end
 
 --- Replaces the guess by the true blocks at a fit.
@@ -108,16 +134,22 @@ function Curvature:renew(fit)
   local m <close> = algebra.workspace()
   local loss, width = self.loss, fit.shape[2]
   local stack = m:keep(array.full({ #fit, width, width }, 0, "f64", "cpu"))
-  local least_bend = self.penalty.l2 > 0 and 1e-9 or 1e-5 -- a side with no loss has none
+  local is_flat = self.penalty.l2 == 0 and (loss.kind == "hinge" or loss.kind == "insensitive")
+  local least_bend = is_flat and 1e-5 or 1e-11 -- a side with no loss has none
+  local is_coupled = #fit > 1 and fit.size <= MOST_COUPLED
+  self.coupling = is_coupled and array.full({ fit.size, fit.size }, 0, "f64", "cpu") or nil
   blocks.each(loss.X, 1, function(block, rows, range)
     local function beside(a) return block:like(a, rows) end
     local scores =
       ops.project(rows, nil, beside(block:slice(fit, {}, { 2 })), beside(block:slice(fit, {}, 1)))
-    local bends =
+    local bends, chances =
       bends_of(block, loss, block:keep(scores), block:column(block:slice(loss.y, range)))
     ops.map(bends, "add", bends.dtype, bends, least_bend)
     if loss.weights then
       ops.map(bends, "multiply", bends.dtype, bends, block:column(block:slice(loss.weights, range)))
+    end
+    if is_coupled then
+      self:couple(rows, assert(chances), loss.weights and block:slice(loss.weights, range) or 1)
     end
     for score = 1, #fit do
       local total = block:slice(stack, score)
@@ -139,9 +171,24 @@ function Curvature:divide(m, slopes)
       { #slopes }
     )
   end
-  self.inverses = self.inverses or lu.inverse(self.blocks)
-  local scaled = m:map("divide", m:reshape(slopes, { count, width, 1 }), self.scales)
-  local divided = m:map("divide", m:product(self.inverses, scaled), self.scales)
+  local scales =
+    m:reshape(assert(self.scales), self.coupling and { 1, #slopes, 1 } or self.scales.shape)
+  if not self.inverses then
+    local unit = self.coupling
+      and m:map(
+        "divide",
+        m:map("divide", m:keep(self:matrix()), scales),
+        m:reshape(scales, { #slopes })
+      )
+    self.inverses = lu.inverse(unit or self.blocks)
+  end
+  local scaled = m:map(
+    "divide",
+    m:reshape(slopes, self.coupling and scales.shape or { count, width, 1 }),
+    scales
+  )
+  local divided =
+    m:reshape(m:map("divide", m:product(self.inverses, scaled), scales), { count, width })
   -- Moving all of softmax's scores alike changes no chance, which blocks cannot tell.
   if count > 1 then divided = m:map("subtract", divided, m:along("mean", divided, 1)) end
   return m:reshape(divided, { #slopes })
@@ -153,7 +200,8 @@ function Curvature:matrix()
   local m <close> = algebra.workspace()
   local scales = assert(self.scales)
   local width = scales.shape[2]
-  local whole = array.full({ self.count * width, self.count * width }, 0, "f64", "cpu")
+  local whole = self.coupling and array.copy(self.coupling)
+    or array.full({ self.count * width, self.count * width }, 0, "f64", "cpu")
   local stack = m:map(
     "multiply",
     m:map("multiply", self.blocks, scales),
@@ -162,6 +210,11 @@ function Curvature:matrix()
   for score = 1, self.count do
     local range = { (score - 1) * width + 1, score * width }
     array.assign(m:slice(whole, range, range), m:slice(stack, math.min(score, #stack)))
+  end
+  if self.coupling and self.fit_intercept then
+    -- Moving all intercepts alike changes nothing, and rounding would send a step far that way.
+    local intercepts = m:slice(whole, { 1, -1, width }, { 1, -1, width })
+    ops.map(intercepts, "add", "f64", intercepts, reduce.whole("min", m:diagonal(intercepts)))
   end
   return whole
 end
@@ -221,7 +274,8 @@ function curvature.guess(loss, penalty, count, fit_intercept)
   local weights = loss.weights and m:slice(loss.weights, every)
   local share = bend / (weights and math.max(ops.weighted_sum(weights), 1e-3 * mass / n) or #sample)
   local gram = m:map("multiply", guess:gram(m, sample, weights), share)
-  local doubt = math.max(#sample < n and 1 / #sample or 0, math.sqrt(algebra.EPSILON[X.dtype]))
+  local doubt =
+    math.max(#sample < n and may_centre and 1 / #sample or 0, 1e3 * algebra.EPSILON[X.dtype])
   guess:adopt(m, m:reshape(gram, { 1, d + 1, d + 1 }), doubt)
   return guess
 end

@@ -56,13 +56,14 @@ end
 ---@param least_gain number of a step that is worth another sweep
 function descent.improve(gram, w, slopes, l1, positive, least_gain)
   local sweeps = math.max(20, #w // 64) -- which cost about as much as a leap
-  local leaps = math.min(#w, 4096 // #w + 1)
-  for turn = 1, #w > 1024 and 2 or 10 do
+  local leaps = math.min(4 * #w, 4096 // #w + 2)
+  for turn = 1, 10 do
     local settled = ops.coordinate_descent(w, slopes, gram, l1, positive, least_gain, sweeps) == 1
-    for _ = 1, (not settled or turn > 1) and leaps or 0 do
-      if not leap(gram, w, slopes, l1, positive) then break end
-    end
-    if settled then return end
+    if settled and turn == 1 then return end
+    repeat
+      leaps = leaps - 1
+    until not leap(gram, w, slopes, l1, positive) or leaps == 0
+    if settled or leaps == 0 then return end
   end
 end
 

@@ -96,7 +96,7 @@ function secants.proximal(guess, l1)
   local matrix, model, last_slope = guess:matrix(), {}, nil
   function model.propose(m, here)
     local x, slopes = m:keep(array.copy(here.x)), m:keep(array.copy(here.slopes))
-    descent.improve(matrix, x, slopes, l1, false, 1e-8 * math.abs(last_slope or here.value / 1e4))
+    descent.improve(matrix, x, slopes, l1, false, 1e-6 * math.abs(last_slope or here.value / 1e4))
     local step = m:map("subtract", x, here.x)
     last_slope = dot(step, here.slopes)
       + dot(m:map("subtract", m:map("abs", x), m:map("abs", here.x)), l1)
