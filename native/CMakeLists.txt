@@ -28,6 +28,7 @@ set(isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND isas avx2)
 endif()
+list(GET isas -1 widest_isa)
 set(avx2_flags -mavx2 -mfma)
 
 find_sources(real_kernels cpu/*/*.real.c)
@@ -48,6 +49,10 @@ foreach(isa ${isas})
     target_compile_definitions(cpu_${isa}_${type} PRIVATE ISA=${isa})
     target_compile_options(cpu_${isa}_${type} PRIVATE ${${isa}_flags})
     target_include_directories(cpu_${isa}_${type} SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
+    # clang-tidy reads a file once for each way that is exported, and one instruction set will do.
+    if(NOT isa STREQUAL widest_isa)
+      set_target_properties(cpu_${isa}_${type} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
   endforeach()
 endforeach()
 

@@ -2,6 +2,7 @@
 // registers.
 #include "gpu/elementwise/elements.clh"
 
+// NOLINTNEXTLINE(misc-unused-parameters): all maps are launched alike, and these take no third
 KERNEL void map_costly_function(MAP_ARGUMENTS) {
   SEEK_OPERANDS;
   FOR_EACH(i, count) {

@@ -87,6 +87,7 @@ KERNEL void coordinate_descent(ARRAY(real, w), ARRAY(real, slopes), ARRAY(const 
         w[j] = best;
       }
       group_barrier();
+      // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): another thread wrote it
       real step = shared_step[0];
       for (i64 f = thread_id(); f < d && step != 0; f += GROUP_SIZE)
         slopes[f] += step * gram[j * d + f];

@@ -84,6 +84,7 @@ KERNEL void merge_runs(ARRAY(const u64, keys), ARRAY(const i64, indices), ARRAY(
     splits[thread_id()] =
         split_of(keys + a, a_length, keys + b, b_length, thread_id() ? end : first);
   group_barrier();
+  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): other threads wrote them
   int count = (int)(end - first), from_a = (int)(splits[1] - splits[0]);
   i64 a_first = a + splits[0], b_first = b + first - splits[0] - from_a;
   for (int slot = thread_id(); slot < count; slot += GROUP_SIZE)

@@ -3,6 +3,7 @@
 #include "math/svm_dual.h"
 
 #define TEAMS 16 // a choice is made within teams of threads, and then among the teams
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `k` is declared
 #define FOR_OWN(k, size) for (int k = thread_id(); (k) < (size); (k) += GROUP_SIZE)
 
 // The highest value, the first place that has it, and the lowest of some other value.

@@ -180,7 +180,7 @@ function Curvature:divide(m, slopes)
         m:map("divide", m:keep(self:matrix()), scales),
         m:reshape(scales, { #slopes })
       )
-    self.inverses = lu.inverse(unit or self.blocks)
+    self.inverses = lu.inverse(unit or self.blocks --[[@as accel.Array]])
   end
   local scaled = m:map(
     "divide",
