@@ -56,6 +56,20 @@ def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[
             yield Row(label, peer, best[peer], best["accel"], target, flaw, peer == peers[0])
 
 
+def run_alone(options: argparse.Namespace) -> None:
+    print("| Workload | Rows | Input, MiB | Seconds | Added to the peak, MiB |")
+    print("|---|---|---|---|---|")
+    for name in filter(WORKLOADS.__contains__, options.workloads):
+        for scale in options.alone:
+            data = WORKLOADS[name].make(scale)
+            with tempfile.TemporaryDirectory() as folder:
+                np.savez(Path(folder, "data.npz"), **data)
+                command = [options.lua, HERE / "ours.lua", options.device, name, folder]
+                seconds, added = numbers_printed_by(*command, options.repeats)
+            size = f"{len(data['x']):,} | {data['x'].nbytes / 2**20:.1f}"
+            print(f"| {name} | {size} | {seconds:.3f} | {added:.0f} |", flush=True)
+
+
 SUITES = {
     "arrays": compare_arrays,
     "csv": compare_csv,
@@ -71,6 +85,9 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--device", default="cpu", help="on cuda the peers are PyTorch and CuPy")
     parser.add_argument("--peers", nargs="+", choices=[*CPU_PEERS, *GPU_PEERS])
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
+    parser.add_argument(
+        "--alone", type=float, nargs="+", metavar="SCALE", help="accel's time and memory at each"
+    )
     parser.add_argument("--rounds", type=int, default=3, help="turns that each library takes")
     parser.add_argument("--repeats", type=int, default=3, help="timings in a turn")
     parser.add_argument("--lua", default="lua5.4")
@@ -93,6 +110,9 @@ def all_rows(options: argparse.Namespace) -> Iterator[Row]:
 
 def main() -> int:
     options, wrong = read_options(), False
+    if options.alone:
+        run_alone(options)
+        return 0
     print(f"| Workload | Peer | Peer, s | accel on {options.device}, s | Ratio | Target | Answer |")
     print("|---|---|---|---|---|---|---|", flush=True)
     for row in all_rows(options):

@@ -1,5 +1,6 @@
 -- Times accel on one workload: ours.lua DEVICE WORKLOAD FOLDER REPEATS [resident].
--- Reads FOLDER/data.npz, saves the answer beside it, and prints the best time.
+-- Reads FOLDER/data.npz, saves the answer beside it, and prints the best time and the MiB
+-- that the first run added to the peak.
 local accel = require "accel"
 local now = require("accel.native").now
 
@@ -52,16 +53,28 @@ local data, home = accel.read_npz(folder .. "/data.npz"), resident and device or
 local X, y, few = data.x:to(home), data.y:to(home), { 1, math.max(#data.x // 50, 1000) }
 solvers[workload](X:slice(few), y:slice(few)) -- absorbs compilation
 
-local best, answer = math.huge, {}
+local function peak_mebibytes()
+  local status <close> = assert(io.open "/proc/self/status")
+  return status:read("a"):match "VmHWM:%s*(%d+)" / 1024
+end
+
+local function forget_peak()
+  local control <close> = io.open("/proc/self/clear_refs", "w")
+  if control then control:write "5" end
+end
+
+collectgarbage()
+forget_peak()
+local best, answer, before, added = math.huge, {}, peak_mebibytes(), nil
 for _ = 1, tonumber(repeats) do
   collectgarbage()
   local start = now()
   answer = solvers[workload](X, y)
-  best = math.min(best, now() - start)
+  best, added = math.min(best, now() - start), added or peak_mebibytes() - before
 end
 
 for name, part in pairs(answer) do
   answer[name] = type(part) == "function" and part() or part
 end
 accel.write_npz(folder .. "/accel.npz", answer)
-print(best)
+print(best, added)
