@@ -46,6 +46,7 @@ trial.each(describe, function(subject)
     local shuffled = accel.frame(columns(queries), { names = { "c", "a", "b" } })
     assert.same({ "a", "b", "c" }, model.feature_names_in_)
     assert.close(trial.outcome(subject, model, queries), trial.outcome(subject, model, shuffled))
+    if not subject.methods[1] then return end
     assert.fails(
       'no column is named "b"',
       subject.method(subject.methods[1]),

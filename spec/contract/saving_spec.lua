@@ -88,7 +88,8 @@ trial.each(describe, function(subject)
     end
   end
 
-  it("loads and answers in a new process, with or without install()", function()
+  local it_of_methods = subject.methods[1] and it or function() end
+  it_of_methods("loads and answers in a new process, with or without install()", function()
     local folder <close> = process.folder()
     local model, method = subject.fit(subject.new(), X), subject.methods[1]
     local expected = { subject.method(method)(model, queries) }
@@ -148,6 +149,7 @@ trial.each(describe, function(subject)
       local ok, model = pcall(accel.loads, samples.damaged(whole))
       if not ok then assert.matches("^accel.loads: ", model) end
       local is_model = ok and getmetatable(model) == getmetatable(subject.new())
+      if is_model and not subject.methods[1] then loaded = loaded + 1 end
       for _, method in ipairs(is_model and subject.methods or {}) do
         local answered, problem = pcall(subject.method(method), model, queries)
         if not answered then

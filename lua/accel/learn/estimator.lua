@@ -65,6 +65,7 @@ local estimator = {}
 ---@field classifier boolean? y holds class labels, which become `classes_`
 ---@field takes_nan boolean? NaN in X is a missing value
 ---@field labels string? the attribute that fit_predict returns
+---@field embedding string? the attribute that fit_transform returns
 ---@field reader accel.Reader?
 ---@field names_out (fun(model: table, names: string[]): string[])|false|nil of what transform gives
 ---@field attributes table<string, fun(model: table): any>? read like fields, but never stored
@@ -147,7 +148,9 @@ local function add_derived_methods(definition, methods)
   if definition.labels then
     function methods.fit_predict(...) return view.alias(methods.fit(...)[definition.labels]) end
   end
-  if methods.transform then
+  if definition.embedding then
+    function methods.fit_transform(...) return view.alias(methods.fit(...)[definition.embedding]) end
+  elseif methods.transform then
     function methods.fit_transform(model, X, y, given)
       return methods.transform(
         methods.fit(model, X, y, given),

@@ -81,15 +81,7 @@ local function fit(own, X, context)
   local steps, y, site, routed = own.steps, context.y, context.site, context.plan
   local name, last = table.unpack(steps[#steps])
   local finish = context.finish
-  if finish then
-    members.within(
-      "step",
-      name,
-      running.check_has,
-      last,
-      finish == "predict" and "fit_predict" or finish
-    )
-  end
+  if finish then members.within("step", name, running.check_can_fit_and, last, finish) end
   local ready <close> = pass_through(
     table.move(steps, 1, #steps - 1, 1, {}),
     X,

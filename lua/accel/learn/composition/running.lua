@@ -73,6 +73,16 @@ function running.fit(model, X, y, site, given)
   end
 end
 
+--- An embedding may have `fit_transform` alone.
+---@param model any
+---@param name "transform"|"predict"
+function running.check_can_fit_and(model, name)
+  local joint = "fit_" .. name
+  if not members.has(model, joint) then
+    running.check_has(model, name == "predict" and joint or name)
+  end
+end
+
 --- A fit and then `transform` or `predict` on the same samples, which cross to the device once.
 ---@param model table
 ---@param name "transform"|"predict"
@@ -83,7 +93,7 @@ end
 ---@return any
 function running.fit_and(model, name, X, y, site, given)
   local definition, joint = members.definition(model), "fit_" .. name
-  running.check_has(model, name == "predict" and joint or name)
+  running.check_can_fit_and(model, name)
   if definition and definition.driver then
     return definition.driver.fit(definition, model, X, given, y, site, name)
   elseif not definition and members.has(model, joint) then
@@ -92,9 +102,8 @@ function running.fit_and(model, name, X, y, site, given)
   end
   local here <close> = X:to(definition and site.device or X.device)
   running.fit(model, here, y, site, given)
-  if definition and name == "predict" then
-    return array.to(model[definition.labels], site.device)
-  end
+  local kept = definition and definition[name == "predict" and "labels" or "embedding"]
+  if kept then return array.to(model[kept], site.device) end
   local placed = definition and { device = given and given.device }
   return (running.call(model, name, here, site, placed))
 end
