@@ -63,6 +63,7 @@ local estimator = {}
 ---@field methods table<string, accel.EstimatorMethod>
 ---@field supervised boolean? `fit`, and the methods that take a target, need y
 ---@field classifier boolean? y holds class labels, which become `classes_`
+---@field several_targets boolean? a classifier's y may have a column for each; they share `classes_`
 ---@field takes_nan boolean? NaN in X is a missing value
 ---@field labels string? the attribute that fit_predict returns
 ---@field embedding string? the attribute that fit_transform returns

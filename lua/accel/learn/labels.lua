@@ -23,6 +23,7 @@ local labels = {}
 ---@field name string what to call it in an error
 ---@field values accel.Array for strings, positions in `texts`
 ---@field texts string[]? in any order, and not all need occur
+---@field shape integer[]? of the matrix whose rows `values` holds end to end
 
 --- As a user sees them: a vector of numbers, or a Lua list of strings or booleans.
 ---@alias accel.Classes accel.Array|string[]|boolean[]
@@ -74,6 +75,17 @@ function labels.from_column(column, name)
   if dtypes.part[values.dtype] then failure.raise("%s must be real, got %s", name, values.dtype) end
   local vector = values.ndim == 2 and view.slice(values, {}, 1) or view.alias(values)
   return setmetatable({ name = name, values = vector, texts = column.labels }, metatable)
+end
+
+--- Takes over a matrix with a column for each target.
+---@param matrix accel.Array
+---@param name string
+---@return accel.Labels
+function labels.from_matrix(matrix, name)
+  local _ <close> = matrix
+  local y = labels.from_column({ values = array.reshape(matrix, { matrix.size }) }, name)
+  y.shape = matrix.shape
+  return y
 end
 
 --- Takes a list, a vector, a matrix or frame of one column, classes, or what it has given before.
@@ -161,6 +173,7 @@ local function number_keys(y, dtype, device)
   local row = array.is_real(dtype) and ops.value_range(keys) or 0
   if row > 0 then
     local value = view.slice(keys, row)
+    row = y.shape and (row - 1) // y.shape[2] + 1 or row
     failure.raise("%s has %s at row %d", y.name, value ~= value and "NaN" or "infinity", row)
   end
   return keys
@@ -263,18 +276,22 @@ local function refuse_continuous(group, keys, found, advice)
   end
 end
 
---- The user's own labels: a vector beside the codes for numbers, and otherwise a Lua list.
+--- The user's own labels: an array beside the codes for numbers, and otherwise a Lua list.
 ---@param codes accel.Array i64, each from 1 to the number of classes
 ---@param classes accel.Classes
 ---@return accel.Classes
 function labels.decode(codes, classes)
   if native.is_array(classes) then
     local beside <close> = array.to(classes --[[@as accel.Array]], codes.device)
-    return array.take(beside, codes)
+    local flat <close> = array.reshape(codes, { codes.size })
+    local found <close> = array.take(beside, flat)
+    return view.reshape(found, codes.shape)
   end
   local list = array.totable(codes)
-  for row, code in ipairs(list) do
-    list[row] = classes[code]
+  for _, line in ipairs(codes.ndim == 2 and list or { list }) do
+    for i, code in ipairs(line) do
+      line[i] = classes[code]
+    end
   end
   return list
 end

@@ -6,6 +6,7 @@ local labels = require "accel.learn.labels"
 local native = require "accel.native"
 local residence = require "accel.learn.residence"
 local text = require "accel.util.text"
+local view = require "accel.array.view"
 
 local targets = {}
 
@@ -23,9 +24,19 @@ function targets.read(definition, value, rows)
   if #y ~= rows or y.ndim > 2 or y.size == 0 then
     failure.raise("y has shape %s, but X has %s", text.shape(y.shape), text.count(rows, "row"))
   end
+  if definition.several_targets and y.size > rows then return labels.from_matrix(y, "y") end
   if definition.classifier then return labels.from_column(column, "y") end
   if column.labels then failure.raise "y holds text, not numbers to predict; use a classifier" end
   return y
+end
+
+--- Takes over the codes of labels, and gives them the shape that those came in.
+---@param codes accel.Array
+---@param y accel.Labels
+---@return accel.Array
+local function shaped_like(codes, y)
+  local _ <close> = codes
+  return view.reshape(codes, y.shape or codes.shape)
 end
 
 --- For a fit: numbers in the type of the fit, or else each row's class, and the classes.
@@ -36,7 +47,7 @@ end
 function targets.for_fit(y, dtype, device)
   if type(y) ~= "table" then return input.points(y, "y", dtype, device) end
   local classes, codes = labels.encode({ y }, device)
-  return codes, classes
+  return shaped_like(codes, y), classes
 end
 
 --- For a fitted model's method, in which a label that the fit never saw is class 0.
@@ -47,11 +58,8 @@ end
 function targets.for_method(y, model, device)
   if type(y) ~= "table" then return input.points(y, "y", model._dtype, device) end
   local classes = model.classes_
-  return labels.find(
-    y,
-    native.is_array(classes) and residence.on(classes, device) or classes,
-    device
-  )
+  classes = native.is_array(classes) and residence.on(classes, device) or classes
+  return shaped_like(labels.find(y, classes, device), y)
 end
 
 return targets
