@@ -4,7 +4,7 @@
 
 #include "bindings.h"
 
-enum { MOST_ROW_NUMBERS = 1 << 28 };
+enum { MOST_ROW_NUMBERS = 1 << 28, STEP_ARRAYS = 4 };
 
 typedef struct row_step row_step;
 
@@ -15,10 +15,14 @@ struct row_step {
   row_function *apply;
   int inputs, outputs;
   const double *numbers;
+  const accel_array *arrays[STEP_ARRAYS]; // for a forest, and among those that are watched
 };
 
 // Fills in `apply` and `outputs` for `inputs` values and that many numbers, or raises.
 void choose_row_step(lua_State *L, const char *kind, int numbers, row_step *step);
+
+// The same for a forest, from the list of its arrays at an absolute index.
+void choose_forest_step(lua_State *L, int arrays, row_step *step);
 
 typedef struct row_watch row_watch;
 

@@ -114,11 +114,14 @@ static void push_steps(lua_State *L, int steps, row_scorer *scorer) {
   for (int i = 0; i < scorer->step_count; i++) {
     int count = push_numbers(L, steps, i);
     scorer->steps[i].inputs = scorer->outputs;
-    choose_row_step(L, lua_tostring(L, -2), count, &scorer->steps[i]);
+    if (lua_rawgeti(L, -3, 3) == LUA_TNIL)
+      choose_row_step(L, lua_tostring(L, -3), count, &scorer->steps[i]);
+    else
+      choose_forest_step(L, lua_gettop(L), &scorer->steps[i]);
     scorer->outputs = scorer->steps[i].outputs;
     widest = accel_max(widest, scorer->outputs);
     total += count;
-    lua_pop(L, 3);
+    lua_pop(L, 4);
   }
   scorer->row = lua_newuserdatauv(L, (size_t)(2 * widest + total) * sizeof(double), 0);
   scorer->spare = scorer->row + widest;

@@ -23,6 +23,7 @@ local whole_modules = {
 local families = {
   composition = "ColumnTransformer Pipeline",
   decomposition = "PCA TruncatedSVD",
+  forest = "RandomForestClassifier RandomForestRegressor",
   kernel = "KernelRidge SVC SVR",
   linear = [[ElasticNet Lasso LinearRegression LinearSVC LinearSVR LogisticRegression Ridge RidgeCV
     RidgeClassifier RidgeClassifierCV]],

@@ -5,7 +5,7 @@
 ---@class accel.ScorerPlan
 ---@field width integer
 ---@field names string[]? of a record's fields
----@field steps [string, number[]][] the kind of each, and its numbers
+---@field steps [string, number[], accel.Array[]?][] the kind of each, its numbers, and a forest's arrays
 ---@field answer "list"|"number"|"place"|"label"
 ---@field labels any[]?
 ---@field places [table, any][] tables and keys

@@ -2,7 +2,7 @@
 local code = {}
 
 local by_kind = {}
-for _, family in ipairs { "answers", "arithmetic", "columns", "input", "kernels" } do
+for _, family in ipairs { "answers", "arithmetic", "columns", "input", "kernels", "trees" } do
   for kind, source in pairs(require("accel.learn.export.steps." .. family)) do
     by_kind[kind] = source
   end

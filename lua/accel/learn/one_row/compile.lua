@@ -11,8 +11,9 @@ local new_reader = require "accel.learn.one_row.reader"
 --- For larger models the batch path's vector code makes up for its overhead.
 local MOST_NUMBERS <const> = 1 << 18
 
-local KINDS_IN_C <const> = [[add against_zero argmax argmin check clip distances divide impute label
-  multiply only_value pair_sums poly project rbf sigmoid softmax subtract votes]]
+local KINDS_IN_C <const> =
+  [[add against_zero argmax argmin check clip distances divide forest impute
+  label multiply only_value pair_sums poly project rbf sigmoid softmax subtract votes]]
 
 local IN_C = {}
 for kind in KINDS_IN_C:gmatch "%S+" do
@@ -42,7 +43,7 @@ local function in_c(read, steps, names)
   local packed, last = {}, steps[#steps]
   for _, step in ipairs(steps) do
     if step.kind ~= "label" and step.kind ~= "only_value" then
-      table.insert(packed, { step.kind, numbers_of(step) })
+      table.insert(packed, { step.kind, numbers_of(step), step.arrays })
     end
   end
   return native.new_row_scorer {

@@ -22,6 +22,7 @@ local families = {
   composition = "ColumnTransformer GridSearchCV Pipeline",
   decomposition = "KMeans PCA TruncatedSVD",
   encoding = "OneHotEncoder SimpleImputer",
+  forest = "RandomForestClassifier RandomForestRegressor",
   kernel = "KernelRidge SVC SVR",
   linear_classifiers = "LinearSVC LogisticRegression RidgeClassifier RidgeClassifierCV",
   linear_regressors = "ElasticNet Lasso LinearRegression LinearSVR Ridge RidgeCV",

@@ -35,6 +35,16 @@ function Reader:parameter(model, name)
   return value
 end
 
+--- An array as it is on the host, for a scorer to read in place.
+---@param value accel.Array
+---@return accel.Array
+function Reader:borrow(value)
+  local on_host = residence.on(value, "cpu")
+  table.insert(self.arrays, value)
+  if on_host ~= value then table.insert(self.arrays, on_host) end
+  return on_host
+end
+
 --- An array as nested tables, and anything else as it is.
 ---@param value any
 ---@return any

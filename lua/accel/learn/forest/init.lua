@@ -1,0 +1,4 @@
+return {
+  RandomForestClassifier = require "accel.learn.forest.classifier",
+  RandomForestRegressor = require "accel.learn.forest.regressor",
+}
