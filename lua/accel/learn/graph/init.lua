@@ -1,6 +1,7 @@
 --- The graph of each row's nearest neighbours, which the embeddings start from. Every result is on
 --- the device of its input, and belongs to the caller.
 local array = require "accel.array"
+local descent = require "accel.learn.graph.descent"
 local failure = require "accel.util.failure"
 local metrics = require "accel.learn.graph.metrics"
 local ops = require("accel.native").ops
@@ -8,6 +9,7 @@ local order = require "accel.array.order"
 local reduce = require "accel.array.reduce"
 local selection = require "accel.array.select"
 local text = require "accel.util.text"
+local tree = require "accel.learn.tree"
 local workspace = require "accel.learn.workspace"
 
 local graph = {}
@@ -53,7 +55,22 @@ local function least_of_others(on, distances, k)
   return array.copy(on:pick(on:keep(least), others)), array.copy(on:pick(indices, others))
 end
 
---- The k nearest other rows to each row, nearest first.
+---@param rows accel.Array
+---@param queries accel.Array
+---@param metric string
+---@return accel.Tree? built only if it beats brute force
+local function tree_for(rows, queries, metric)
+  local search = {
+    rows = #rows,
+    columns = rows.shape[2],
+    queries = #queries,
+    metric = metric,
+    device = rows.device,
+  }
+  return tree.pays(search) and tree.build(rows) or nil
+end
+
+--- The k nearest other rows to each row, nearest first. Among many wide rows, some may be missed.
 ---@param X accel.Array
 ---@param k integer less than the number of rows
 ---@param search accel.GraphSearch?
@@ -69,6 +86,11 @@ function graph.nearest(X, k, search)
     return least_of_others(on, X, k)
   end
   local rows, metric = metrics.prepare(on, X, named, p)
+  local built <close> = tree_for(rows, rows, metric)
+  if built then return built:search("nearest_neighbors", rows, metric, p, true, k) end
+  if search.generator and not search.exact and descent.pays(rows, metric, k) then
+    return descent.nearest(rows, metric, k, search.generator)
+  end
   return ops.nearest_neighbors(rows, rows, metric, p, true, k)
 end
 
@@ -88,7 +110,10 @@ function graph.nearest_to(X, queries, k, search)
     return order.rank(queries, 2, { values = true, indices = true, k = k })
   end
   local rows, metric = metrics.prepare(on, X, named, p)
-  return ops.nearest_neighbors(rows, metrics.prepare(on, queries, named, p), metric, p, false, k)
+  local sought = metrics.prepare(on, queries, named, p)
+  local built <close> = tree_for(rows, sought, metric)
+  if built then return built:search("nearest_neighbors", sought, metric, p, false, k) end
+  return ops.nearest_neighbors(rows, sought, metric, p, false, k)
 end
 
 --- Each link as row * n + column, counted from 0, and then each again reversed.
