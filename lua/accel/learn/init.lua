@@ -15,6 +15,7 @@ local learn = {}
 local whole_modules = {
   KMeans = "kmeans",
   NearestNeighbors = "neighbors",
+  TSNE = "tsne",
   datasets = "datasets",
   metrics = "metrics",
 }
