@@ -142,7 +142,7 @@ function calls.fit(definition, model, data, given, target, outer)
     if given_y then
       context.y, context.classes = targets.for_fit(given_y, dtype, device)
     end
-    context.weights = input.weights(call_options.sample_weight, X)
+    context.weights = input.weights(call_options.sample_weight, X, fit.takes_negative_weights)
     local _ <close> = context.y
     local _ <close> = context.weights
     local _ <close> = open_fits

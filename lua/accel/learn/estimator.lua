@@ -21,6 +21,7 @@ local estimator = {}
 --- named with a trailing underscore (or a leading one if private), and perhaps a warning.
 ---@class accel.EstimatorFit
 ---@field options accel.Schema?
+---@field takes_negative_weights boolean?
 ---@field work fun(parameters: table, rows: number, columns: integer): number
 ---@field starts_with_gram (fun(parameters: table, rows: integer, columns: integer): boolean)? see `vouch`
 ---@field run fun(parameters: table, X: any, context: accel.FitContext): table, string?
@@ -65,6 +66,7 @@ local estimator = {}
 ---@field classifier boolean? y holds class labels, which become `classes_`
 ---@field several_targets boolean? a classifier's y may have a column for each; they share `classes_`
 ---@field takes_nan boolean? NaN in X is a missing value
+---@field is_pairwise (fun(parameters: table): boolean)? X has a column for each row of the fit
 ---@field labels string? the attribute that fit_predict returns
 ---@field embedding string? the attribute that fit_transform returns
 ---@field reader accel.Reader?

@@ -166,8 +166,9 @@ end
 --- The `sample_weight` option, ready beside X; nil if there is none.
 ---@param value any
 ---@param X accel.Array
+---@param may_be_negative boolean?
 ---@return accel.Array?
-function input.weights(value, X)
+function input.weights(value, X, may_be_negative)
   if value == nil or value == none then return nil end
   local given <close> = type(value) == "number" and array.full({ #X }, value, "f64", "cpu")
     or array.from(value, "sample_weight")
@@ -182,7 +183,10 @@ function input.weights(value, X)
   local own_type = array.real_type(given.dtype)
   local checked <close>, lowest, highest =
     finite(given, "sample_weight", own_type, own_type == X.dtype and X.device or "cpu")
-  if lowest < 0 then failure.raise("sample_weight has the negative value %s", text.show(lowest)) end
+  if lowest < 0 and not may_be_negative then
+    failure.raise("sample_weight has the negative value %s", text.show(lowest))
+  end
+  highest = math.max(highest, -lowest)
   if highest == 0 then failure.raise "sample_weight is all zero" end
   if math.max(highest, 1 / highest) > HEAVIEST[X.dtype] then
     failure.raise(

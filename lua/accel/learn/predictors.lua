@@ -7,6 +7,7 @@ local labels = require "accel.learn.labels"
 local none = require "accel.util.none"
 local reduce = require "accel.array.reduce"
 local text = require "accel.util.text"
+local workspace = require "accel.learn.workspace"
 
 local predictors = {}
 
@@ -18,19 +19,21 @@ local weighted = { sample_weight = estimator.sample_weight }
 ---@return function
 local function metric(name) return require("accel.learn.metrics.catalog").direct[name] end
 
+---@param y accel.Array
+---@param predicted accel.Array
+local function check_sizes(y, predicted)
+  if predicted.size == y.size then return end
+  local given, made = text.shape(y.shape), text.shape(predicted.shape)
+  failure.raise("y has shape %s, but the model predicts %s", given, made)
+end
+
 --- `predict`, and `score` as the share of the variance that is explained.
 ---@param predict accel.Predict
 ---@return table<string, accel.EstimatorMethod>
 function predictors.regressor_methods(predict)
   local function score(model, X, context)
     local predicted <close> = predict(model, X)
-    if predicted.size ~= context.y.size then
-      failure.raise(
-        "y has shape %s, but the model predicts %s",
-        text.shape(context.y.shape),
-        text.shape(predicted.shape)
-      )
-    end
+    check_sizes(context.y, predicted)
     return metric "r2_score"(context.y, predicted, { sample_weight = context.weights })
   end
   return {
@@ -39,13 +42,19 @@ function predictors.regressor_methods(predict)
   }
 end
 
---- `predict`, and `score` as the accuracy.
+--- `predict`, and `score` as the accuracy. With several targets, a row is right if all of them are.
 ---@param classify accel.Predict gives each row's place in `classes_`, as i64
 ---@return table<string, accel.EstimatorMethod>
 function predictors.classifier_methods(classify)
   local function score(model, X, context)
     local codes <close> = classify(model, X)
-    return metric "accuracy_score"(context.y, codes, { sample_weight = context.weights })
+    check_sizes(context.y, codes)
+    if codes.ndim == 1 then
+      return metric "accuracy_score"(context.y, codes, { sample_weight = context.weights })
+    end
+    local on <close> = workspace.new(codes.device, model._dtype)
+    on.weights = context.weights
+    return on:mean(on:ready(on:along("all", on:eq(on:reshape(context.y, codes.shape), codes), 2)))
   end
   return {
     predict = { gives_classes = true, run = classify },

@@ -74,6 +74,16 @@ function members.is_classifier(model)
   return type(last) == "table" and last.is_classifier == true
 end
 
+--- Whether the estimator that gets X first wants a column for each row of its fit.
+---@param model any
+---@return boolean
+function members.is_pairwise(model)
+  local first, definition = members.of(model)[1], members.definition(model)
+  if first then return members.is_pairwise(first[2]) end
+  if not (definition and definition.is_pairwise) then return false end
+  return definition.is_pairwise(calls.parameters(definition, model))
+end
+
 --- Of a user's own estimators, those that predict are assumed to.
 ---@param model any
 ---@return boolean

@@ -3,6 +3,7 @@
 local array = require "accel.array"
 local cloning = require "accel.learn.composition.cloning"
 local failure = require "accel.util.failure"
+local input = require "accel.learn.input"
 local is = require "accel.util.constraints"
 local labels = require "accel.learn.labels"
 local log = require "accel.install.log"
@@ -82,6 +83,17 @@ local function rows_of(on, whole, indices)
     end
   end
   return { X = whole.X:take(indices), y = tabular.send(whole.y, take), options = options }
+end
+
+--- Of the distances between all rows, those to the training rows.
+---@param on accel.Workspace
+---@param part accel.FitInput
+---@param train_rows accel.Array
+---@return accel.FitInput
+local function to_training_rows(on, part, train_rows)
+  local distances = on:keep(input.samples(part.X:value(), "X"))
+  local X = tabular.of_matrix(on:take(distances, train_rows, 2))
+  return { X = X, y = part.y, options = part.options }
 end
 
 ---@class accel.Trials
@@ -189,7 +201,12 @@ function validation.run(trials, whole, outer)
     local _ <close> = test.X
     for i, candidate in ipairs(trials.candidates) do
       results[i] = results[i] or {}
-      results[i][split] = try(trials, candidate, split, train, test, site)
+      local own <close>, fitted, scored = inner:nested(), train, test
+      if members.is_pairwise(candidate) and whole.X.shape[2] == #whole.X then
+        fitted = to_training_rows(own, train, train_rows)
+        scored = to_training_rows(own, test, train_rows)
+      end
+      results[i][split] = try(trials, candidate, split, fitted, scored, site)
       progress.report(trials.share * ((split - 1) * count + i) / (trials.splits.count * count))
     end
   end
