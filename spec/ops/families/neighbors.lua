@@ -99,7 +99,89 @@ end
 
 local NO_NEIGHBOR = { math.huge, 0 }
 
+-- Lists of neighbours, of which some start with exact matches and some name no row.
+local function each_list(T, visit)
+  for _, size in ipairs { { 1, 0, 1, 1 }, { 7, 5, 3, 2 }, { 40, 301, 6, 5 } } do
+    local n, m, k, width = table.unpack(size)
+    for _, by_distance in ipairs { false, true } do
+      local function distance_at(i)
+        local rank, matches = (i - 1) % k, (i - 1) // k % 3
+        return rank < matches and 0 or 2.0 ^ (rank // 2 - 9)
+      end
+      visit({
+        distances = tensor.new({ m, k }, T, distance_at),
+        indices = tensor.new(
+          { m, k },
+          "i64",
+          function(i) return i == 2 and 0 or math.random(n) end
+        ),
+        by_distance = by_distance,
+        tiny = m == 5,
+      }, n, width)
+    end
+  end
+end
+
+-- The weighted mean of value(row) over a query's neighbours.
+local function weighted_mean(args, query, value)
+  local distances, sum, total = tensor.row(args.distances, query), 0, 0
+  for i, row in ipairs(tensor.row(args.indices, query)) do
+    local inverse = distances[1] > 0 and 1 / distances[i] or distances[i] == 0 and 1 or 0
+    local weight = args.by_distance and inverse or 1
+    if row > 0 then
+      sum, total = sum + weight * value(row), total + weight
+    end
+  end
+  return sum / total
+end
+
 return {
+  neighbor_votes = {
+    cases = function(add, T)
+      each_list(T, function(case, n, classes)
+        case.codes = tensor.new(
+          { n, classes // 2 + 1 },
+          "i64",
+          function() return math.random(classes) end
+        )
+        case.classes = classes
+        add(case)
+      end)
+    end,
+    reference = function(args)
+      local m, width, classes = args.indices.shape[1], args.codes.shape[2], args.classes
+      local shares = tensor.new({ m, width, classes }, args.distances.dtype, function(i)
+        local class, target = (i - 1) % classes + 1, (i - 1) // classes % width + 1
+        local function votes(row) return tensor.row(args.codes, row)[target] == class and 1 or 0 end
+        return weighted_mean(args, (i - 1) // classes // width + 1, votes)
+      end)
+      local function winner(i)
+        local before, best = (i - 1) * classes, 1
+        for class = 2, classes do
+          if shares[before + class] > shares[before + best] then best = class end
+        end
+        return best
+      end
+      return shares, tensor.new({ m, width }, "i64", winner)
+    end,
+  },
+
+  neighbor_means = {
+    cases = function(add, T)
+      each_list(T, function(case, n, width)
+        case.targets = tensor.smooth({ n, width }, T)
+        add(case)
+      end)
+    end,
+    reference = function(args)
+      local width = args.targets.shape[2]
+      return tensor.new({ args.indices.shape[1], width }, args.targets.dtype, function(i)
+        local function target(row) return tensor.row(args.targets, row)[(i - 1) % width + 1] end
+        return weighted_mean(args, (i - 1) // width + 1, target)
+      end)
+    end,
+  },
+
   nearest_neighbors = {
     cases = function(add, T) each_problem(T, add) end,
     reference = function(args)
