@@ -13,8 +13,8 @@ local learn = {}
 
 --- Modules that are themselves what is offered.
 local whole_modules = {
+  DBSCAN = "dbscan",
   KMeans = "kmeans",
-  NearestNeighbors = "neighbors",
   TSNE = "tsne",
   datasets = "datasets",
   metrics = "metrics",
@@ -28,6 +28,7 @@ local families = {
   kernel = "KernelRidge SVC SVR",
   linear = [[ElasticNet Lasso LinearRegression LinearSVC LinearSVR LogisticRegression Ridge RidgeCV
     RidgeClassifier RidgeClassifierCV]],
+  neighbors = "KNeighborsClassifier KNeighborsRegressor NearestNeighbors",
   preprocessing = [[LabelEncoder MaxAbsScaler MinMaxScaler Normalizer OneHotEncoder
     PolynomialFeatures SimpleImputer StandardScaler]],
   selection = "GridSearchCV cross_val_score",
