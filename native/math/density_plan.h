@@ -41,6 +41,18 @@ FUNCTION i64 walk_count(const density_plan *plan) {
   return items_at(plan->end - plan->first, plan->round == ROUND_SAMPLE);
 }
 
+// A card works it out, since a variable index would push the whole plan out of its registers.
+FUNCTION i64 panels_below(const box_tree *tree, i64 level) {
+#ifdef ACCEL_KERNEL
+  i64 panels = 0;
+  for (; level > 0; level--) panels += items_at(tree->n, level);
+  return panels;
+#else
+  return tree->starts[level];
+#endif
+}
+
 FUNCTION i64 panel_offset(const box_tree *tree, i64 level, i64 panel) {
-  return (level == 0 ? panel : 2 * (tree->starts[level] + panel) - tree->starts[1]) * tree->d * FAN;
+  i64 slab = level == 0 ? panel : 2 * (panels_below(tree, level) + panel) - tree->starts[1];
+  return slab * tree->d * FAN;
 }

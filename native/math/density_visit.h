@@ -54,7 +54,7 @@ FUNCTION bool is_within(const density_job *job, GLOBAL const real *a, GLOBAL con
 }
 
 FUNCTION GLOBAL i32 *marks_at(const density_job *job, i64 level) {
-  return job->marks + job->plan.tree.starts[level] * FAN;
+  return job->marks + panels_below(&job->plan.tree, level) * FAN;
 }
 
 // The level below must be marked already. Spare lanes are marked too, with 0.

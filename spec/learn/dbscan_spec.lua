@@ -213,7 +213,7 @@ describe("DBSCAN", function()
   for _, device in ipairs(machine.gpus) do
     it("fills a card, with only X and the results crossing, on " .. device .. " #slow", function()
       local script = [[
-        local X = accel.learn.datasets.make_blobs { n_samples = 200000, n_features = 3, dtype = "f32", random_state = 0 }
+        local X = accel.random.new(0):normal({ 200000, 3 }, { dtype = "f32", scale = 3 })
         accel.learn.DBSCAN({ eps = 0.3, min_samples = 10, device = %q }):fit(X)]]
       local trace = process.succeed(script:format(device), { ACCEL_LOG_LEVEL = "debug" }).err
       local wide, large = 0, 0
@@ -239,7 +239,8 @@ describe("DBSCAN", function()
   for name, change in pairs {
     ["all within eps of each other"] = "X = X / 1000",
     ["two heaps of duplicates just beyond eps"] = "X = X * 0; X:slice({ 1, -1, 2 }, 1):assign(1.001)",
-    ["outliers at every scale"] = "X = X * 99; X:slice({ 1, -1, 50 }):assign(10 ^ (rng:uniform { 8000, 2 } * 14))",
+    ["outliers at every scale"] = [[X = X * 99
+      X:slice({ 1, -1, 50 }):assign(10 ^ (rng:uniform { 8000, 2 } * 14))]],
     ["a huge range"] = "X = X * 1e13",
     ["far from the origin"] = "X = X:astype 'f64' * 99 + 1e12",
   } do

@@ -9,12 +9,12 @@
 enum { BLOCK_BYTES = 12 << 10, CHUNK_BYTES = 192 << 10, MOST_BLOCK_ROWS = 128, MOST_PANELS = 16 };
 
 typedef struct {
+  panel_column limits[MOST_PANELS];
   const density_job *job;
-  int goal;
   i64 d, active, packed_active, block_rows;
   row_visit visits[MOST_PANELS * PANEL_ROWS];
-  panel_column limits[MOST_PANELS];
   i32 roots[MOST_PANELS * PANEL_ROWS], panel_roots[MOST_PANELS], common_root; // or MIXED
+  int goal;
   i64 others[MOST_BLOCK_ROWS];
   i32 other_roots[MOST_BLOCK_ROWS];
   real lengths[MOST_BLOCK_ROWS];

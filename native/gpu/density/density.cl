@@ -44,14 +44,14 @@ KERNEL void density_mark(ARRAY(i32, labels), ARRAY(i32, marks), density_plan pla
   density_job job = {plan,  data,  weights, labels, marks, surely,                                 \
                      never, limit, scale,   p,      least, enough}
 
-KERNEL void density_walk(SWEEP_PARAMETERS) {
+ROOMY_KERNEL void density_walk(SWEEP_PARAMETERS) {
   SWEEP_JOB(job);
   FOR_EACH(i, walk_count(&plan)) {
     walk_from_row(&job, (int)plan.goal, plan.first + i * row_step(&plan));
   }
 }
 
-KERNEL void density_tiles(SWEEP_PARAMETERS) {
+ROOMY_KERNEL void density_tiles(SWEEP_PARAMETERS) {
   SWEEP_JOB(job);
   LOCAL_STORAGE tile_storage shared;
   sweep_tiles(&job, &shared);

@@ -172,7 +172,8 @@ return {
     cases = function(add, T)
       for _, layout in ipairs { "boxes", "rows" } do
         add_sweeps(add, T, layout, 1, 1, "euclidean", 1, {})
-        add_sweeps(add, T, layout, 67, 2, "euclidean", 0.5, { tiny = true, weighted = true })
+        local few = { tiny = true, weighted = true, skipped = 58 }
+        add_sweeps(add, T, layout, 67, 2, "euclidean", 0.5, few)
         add_sweeps(add, T, layout, 420, 3, "euclidean", 0.5, { skipped = 250, count = 150 })
         add_sweeps(add, T, layout, 70, 19, "sqeuclidean", 10, { weighted = true })
         add_sweeps(add, T, layout, 50, 4, "half_sqeuclidean", 0.5, { skipped = 7 })
