@@ -152,6 +152,8 @@ describe("predicting from neighbours", function()
     assert.fails("n_neighbors is 5, but there are only 2 rows", model.predict, model, { { 1, 2 } })
     model.n_neighbors = 1
     assert.fails("must hold distances, but has -2", model.predict, model, { { 1, -2 } })
+    model.algorithm = "kd_tree"
+    assert.fails('algorithm "kd_tree" needs points', model.predict, model)
     assert.fails("weights must be", learn.KNeighborsClassifier, { weights = math.exp })
     local weighted = { sample_weight = 2 }
     assert.fails('unknown option "sample_weight"', model.fit, model, { { 0 } }, { 1 }, weighted)

@@ -18,7 +18,11 @@ local BLOCK_ELEMENTS <const> = 1 << 22
 function precomputed.is_chosen(parameters) return parameters.metric == "precomputed" end
 
 ---@param distances accel.Array
-function precomputed.check(distances)
+---@param algorithm string
+function precomputed.check(distances, algorithm)
+  if algorithm == "kd_tree" then
+    failure.raise 'algorithm "kd_tree" needs points, but the metric is "precomputed"'
+  end
   local _, least = native.ops.value_range(distances)
   if least < 0 then
     failure.raise('with metric "precomputed", X must hold distances, but has %s', text.show(least))
@@ -28,16 +32,13 @@ end
 ---@param distances accel.Array
 ---@param algorithm string
 function precomputed.check_fit(distances, algorithm)
-  if algorithm == "kd_tree" then
-    failure.raise 'algorithm "kd_tree" needs points, but the metric is "precomputed"'
-  end
   if #distances ~= distances.shape[2] then
     failure.raise(
       'with metric "precomputed", X must be square, got shape %s',
       text.shape(distances.shape)
     )
   end
-  precomputed.check(distances)
+  precomputed.check(distances, algorithm)
 end
 
 --- A query that leaves itself out gets NaN there, which sorts last and is within no radius.

@@ -102,7 +102,7 @@ end
 function store.search(name, model, X, ...)
   local metric = model.effective_metric_
   if metric == "precomputed" then
-    if X then precomputed.check(X) end
+    precomputed.check(X or model._rows, model.algorithm)
     return precomputed[name](X or model._rows, X == nil, ...)
   end
   local units <close> = metric == "cosine" and X and ops.unit_rows(X, X.shape[2] + 1) or nil
