@@ -2,43 +2,17 @@
 // its two rows alone, so it has the same bits in any batch, and both ways round.
 #pragma once
 
+#include "cpu/distance/powers.h"
 #include "cpu/distance/tile.h"
 #include "cpu/elementwise/vector.h"
 #include "math/svm_kernel.h"
 
 // A block is whole panels, and whole tiles of either height.
 enum { BLOCK_ROWS = 48, DIFFERENCE_ROWS = 3, PANEL_SUMS = PANEL_ROWS / WIDE_LANES };
-enum { EXP_TERMS = REAL_BITS == 32 ? 7 : 13, EXPONENT_BIAS = REAL_BITS == 32 ? 127 : 1023 };
 enum { CHUNK_OPERATIONS = 1 << 22 };
 
 #define FUNCTION_OF(args)                                                                          \
   ((kernel_function){(args)->form, (args)->degree, (real)(args)->gamma, (real)(args)->coef0})
-
-// Replaces each value with 2 to the power of its product with `scale`, which must not be above 0.
-// That is within two units in the last place, and 0 where it would be far from normal. It is
-// SLEEF's job, but this has no other cases to look for, and keeps a whole column's series in flight
-// at once.
-ALWAYS_INLINE void exp2_column(panel_column *column, real scale) {
-  vreal unit = vsplat((real)1.5 / REAL_EPSILON); // its low bits count in ones
-  panel_column rest, series, shifted;
-  double term = 1;
-  UNROLLED for (int n = 1; n <= EXP_TERMS; n++) term *= M_LN2 / n;
-  UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-    vreal power = vmax(column->part[v] * scale, vsplat(-EXPONENT_BIAS));
-    shifted.part[v] = power + unit;
-    rest.part[v] = power - (shifted.part[v] - unit);
-    series.part[v] = vsplat((real)term);
-  }
-  UNROLLED for (int n = EXP_TERMS; n > 0; n--) {
-    term = n == 1 ? 1 : term * n / M_LN2;
-    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) series.part[v] =
-        series.part[v] * rest.part[v] + (real)term;
-  }
-  UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-    vword exponent = (vword)(shifted.part[v]) << FRACTION_BITS;
-    column->part[v] = series.part[v] * (vreal)(exponent + (vword)vsplat(1));
-  }
-}
 
 ALWAYS_INLINE vreal vpower(vreal base, i64 degree) {
   vreal power = vsplat(1);

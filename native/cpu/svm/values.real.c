@@ -26,7 +26,7 @@ CPU_OP(kernel_matrix) {
 
 // `totals` has a column of the panel's rows for each sum.
 static void expand_panel(const accel_kernel_expansion_args *args, const kernel_panel *panel,
-                         accum *totals) {
+                         i64 top, accum *totals) {
   const real *coefficients = accel_array_data(args->coefficients);
   const i64 *counts = accel_optional_data(args->counts);
   row_list vectors = {accel_optional_data(args->vectors), NULL, args->m, 0};
@@ -36,6 +36,9 @@ static void expand_panel(const accel_kernel_expansion_args *args, const kernel_p
     vectors.count += counts ? clamp_count(counts[own], args->m - first) : args->m;
     for (; first < vectors.count; first += BLOCK_ROWS) {
       i64 count = kernel_block(panel, vectors, first);
+      i64 end = args->skip_self ? accel_min(top + PANEL_ROWS, first + count) : 0;
+      for (i64 row = accel_max(top, first); row < end; row++)
+        column_values(panel->values + row - first)[row - top] = 0;
       for (i64 rival = 0; rival < args->t; rival++) {
         i64 sum = counts ? pair_with_rival(own, rival, args->classes) : rival;
         accum weights[BLOCK_ROWS];
@@ -55,7 +58,7 @@ static void expansion_chunk(const void *job, accel_chunk chunk) {
   for (i64 row = chunk.begin; row < chunk.end; row += PANEL_ROWS) {
     kernel_panel panel = panel_of(FUNCTION_OF(args), own, row, args->d, chunk.scratch);
     memset(totals, 0, (size_t)args->width * PANEL_ROWS * sizeof(accum));
-    expand_panel(args, &panel, totals);
+    expand_panel(args, &panel, row, totals);
     for (i64 lane = 0; lane < accel_min(PANEL_ROWS, chunk.end - row); lane++)
       for (i64 j = 0; j < args->width; j++)
         sums[(row + lane) * args->width + j] = (real)(totals[j * PANEL_ROWS + lane] + offsets[j]);

@@ -29,6 +29,6 @@ GPU_OP(kernel_expansion) {
         ARRAY_ARG(args->coefficients), ARRAY_ARG(args->counts), ARRAY_ARG(args->offsets),
         ARRAY_ARG(&totals), ARRAY_ARG(args->sums), INTEGER_ARG(first * TILE), INTEGER_ARG(args->n),
         INTEGER_ARG(args->d), INTEGER_ARG(args->m), INTEGER_ARG(args->t), INTEGER_ARG(args->width),
-        FUNCTION_ARGS(args)));
+        INTEGER_ARG(args->skip_self), FUNCTION_ARGS(args)));
   return ACCEL_OK;
 }

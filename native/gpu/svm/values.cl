@@ -21,7 +21,7 @@ KERNEL void kernel_expansion(ARRAY(const real, x), ARRAY(const real, vectors),
                              ARRAY(const i64, support), ARRAY(const real, coefficients),
                              ARRAY(const i64, counts), ARRAY(const real, offsets),
                              ARRAY(accum, totals), ARRAY(real, sums), i64 start, i64 n, i64 d,
-                             i64 m, i64 t, i64 width, FUNCTION_PARAMETERS) {
+                             i64 m, i64 t, i64 width, i64 skip_self, FUNCTION_PARAMETERS) {
   SEEK(x), SEEK(vectors), SEEK(support), SEEK(coefficients), SEEK(counts), SEEK(offsets);
   SEEK(totals), SEEK(sums);
   LOCAL_STORAGE tile_stage stage;
@@ -38,6 +38,9 @@ KERNEL void kernel_expansion(ARRAY(const real, x), ARRAY(const real, vectors),
       patch values;
       kernel_tile(function_of(form, gamma, coef0, degree), &stage, list_of(x, 0, n, n), top, others,
                   first, d, &values);
+      FOR_PATCH(i, j) {
+        if (skip_self && top + patch_a(i) == first + patch_b(j)) values.at[i][j] = 0;
+      }
       for (i64 rival = 0; rival < t; rival++) {
         patch_sums part = {{0}};
         UNROLL

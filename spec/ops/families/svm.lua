@@ -74,6 +74,7 @@ local function expand(args)
         vector = vector + 1
         local value =
           kernel_value(args, i, args.vectors, args.support and args.support[vector] or vector)
+        if args.skip_self and vector == i then value = 0 end
         for r = 1, t do
           local at = (i - 1) * width + (args.counts and pairs[own][r < own and r or r + 1] or r)
           sums[at] = sums[at] + value * args.coefficients[(r - 1) * m + vector]
@@ -283,6 +284,9 @@ return {
         add(expansion_case(T, form, 30, 19, 19, 2))
         add(expansion_case(T, form, 67, 3, 75, 3, { 66, 0, 8, 1 }))
       end
+      local others_only = expansion_case(T, "rbf", 75, 2, 70, 2)
+      others_only.skip_self = true
+      add(others_only)
     end,
     reference = expand,
   },
