@@ -139,6 +139,7 @@ function calls.fit(definition, model, data, given, target, outer)
     local X <close> = is_scanned and array.ready(samples --[[@as accel.Array]], dtype, device)
       or checker_of(definition, reader)(samples, "X", dtype, device, true)
     context.vouch = is_scanned and input.voucher(X) or nil
+    context.given_y = target
     if given_y then
       context.y, context.classes = targets.for_fit(given_y, dtype, device)
     end

@@ -28,6 +28,7 @@ local estimator = {}
 
 ---@class accel.FitContext
 ---@field y accel.Array a vector or a column for each target; for a classifier, places in `classes`
+---@field given_y any as the caller passed it, for an unsupervised estimator that can use one
 ---@field classes accel.Classes for a classifier
 ---@field earlier table the model as it was, for a warm start
 ---@field weights accel.Array?
