@@ -16,6 +16,7 @@ local whole_modules = {
   DBSCAN = "dbscan",
   KMeans = "kmeans",
   TSNE = "tsne",
+  UMAP = "umap",
   datasets = "datasets",
   metrics = "metrics",
 }
@@ -32,6 +33,7 @@ local families = {
   preprocessing = [[LabelEncoder MaxAbsScaler MinMaxScaler Normalizer OneHotEncoder
     PolynomialFeatures SimpleImputer StandardScaler]],
   selection = "GridSearchCV cross_val_score",
+  spectral = "SpectralClustering SpectralEmbedding",
   splitting = "KFold StratifiedKFold train_test_split",
 }
 
