@@ -39,23 +39,26 @@ for _, device in ipairs(machine.devices) do
   describe("spectral estimators on " .. device, function()
     for index, case in ipairs(fixtures) do
       for _, dtype in ipairs(device == "cpu" and { "f64", "f32" } or { "f64" }) do
-        it(("match scikit-learn in %s in case %s"):format(dtype, describe_case(index, case)), function()
-          local X = input_of(case):astype(dtype)
-          if case.labels_ then
-            local labels = fitted(learn.SpectralClustering, case.parameters, X, device).labels_
-            assert.equal(1, learn.metrics.adjusted_rand_score(case.labels_, labels))
-            assert.same({ 1, case.parameters.n_clusters }, { labels:min(), labels:max() })
-            return
+        it(
+          ("match scikit-learn in %s in case %s"):format(dtype, describe_case(index, case)),
+          function()
+            local X = input_of(case):astype(dtype)
+            if case.labels_ then
+              local labels = fitted(learn.SpectralClustering, case.parameters, X, device).labels_
+              assert.equal(1, learn.metrics.adjusted_rand_score(case.labels_, labels))
+              assert.same({ 1, case.parameters.n_clusters }, { labels:min(), labels:max() })
+              return
+            end
+            local model = fitted(learn.SpectralEmbedding, case.parameters, X, device)
+            local columns = { case.data == "islands" and 2 or 1 } -- the first is not unique there
+            assert.equal(dtype, model.embedding_.dtype)
+            assert_same_up_to_sign(
+              accel.array(case.embedding_):slice({}, columns),
+              model.embedding_:slice({ 1, -1, case.step }, columns),
+              dtype == "f32" and 1e-4 or 1e-7
+            )
           end
-          local model = fitted(learn.SpectralEmbedding, case.parameters, X, device)
-          local columns = { case.data == "islands" and 2 or 1 } -- the first is not unique there
-          assert.equal(dtype, model.embedding_.dtype)
-          assert_same_up_to_sign(
-            accel.array(case.embedding_):slice({}, columns),
-            model.embedding_:slice({ 1, -1, case.step }, columns),
-            dtype == "f32" and 1e-4 or 1e-7
-          )
-        end)
+        )
       end
     end
 
@@ -72,7 +75,7 @@ for _, device in ipairs(machine.devices) do
         local together = y:reshape({ -1, 1 }):eq(y)
         assert.matches("the graph is not connected", log)
         assert.is_true(distances_within(points):take(together):max() < 1e-8)
-        assert.is_true(distances_within(points):take(~together):min() > 1e-3)
+        assert.is_true(distances_within(points):take(together:eq(false)):min() > 1e-3)
       end
     end)
   end)
@@ -182,10 +185,14 @@ describe("the spectral estimators refuse", function()
       { n_clusters = 2, n_components = 3, assign_labels = "discretize" },
     },
   } do
-    it(message, function() assert.fails(message, fitted, case[1], case[2], case[3] or data.tiny) end)
+    it(
+      message,
+      function() assert.fails(message, fitted, case[1], case[2], case[3] or data.tiny) end
+    )
   end
 
-  it("a solver that they lack", function()
-    assert.fails("eigen_solver must be accel.none", embedding, { eigen_solver = "amg" })
-  end)
+  it(
+    "a solver that they lack",
+    function() assert.fails("eigen_solver must be accel.none", embedding, { eigen_solver = "amg" }) end
+  )
 end)
