@@ -3,15 +3,6 @@
 
 #include "math/sparse.h"
 
-#define UMAP_UNIT_BITS 16
-#define UMAP_UNIT ((i64)1 << UMAP_UNIT_BITS)
-
-FUNCTION bool epoch_fits(i64 n, i64 m, i64 bounds, bool mutual, i64 phase) {
-  return sparse_fits(bounds, n) && (!mutual || m == n) && phase < UMAP_UNIT;
-}
-
-#ifdef REAL_BITS
-
 // No one force moves a coordinate by more steps than this.
 #define FORCE_LIMIT ((real)4)
 // Added to a squared distance, so that a push stays finite.
@@ -32,9 +23,20 @@ FUNCTION force_law law_of(real a, real b, real repulsion, real step) {
   return law;
 }
 
-// How many multiples of the unit lie within this reach.
-FUNCTION i64 draws_within(i32 reach, i64 phase, i64 most) {
-  return place_below((reach + phase) >> UMAP_UNIT_BITS, most + 1);
+// One row's draws, `stride` apart.
+FUNCTION void draw_columns(GLOBAL const i32 *columns, GLOBAL const real *weights, entry_span span,
+                           i64 count, real phase, GLOBAL i32 *drawn, i64 stride) {
+  real total = 0, passed = 0;
+  for (i64 at = span.first; at < span.end; at++) total += weights[at];
+  real spacing = total / (real)count;
+  i64 draw = 0;
+  for (i64 at = span.first; at + 1 < span.end; at++) {
+    passed += weights[at];
+    for (; draw < count && ((real)draw + phase) * spacing < passed; draw++)
+      drawn[draw * stride] = columns[at];
+  }
+  i32 last = span.first < span.end ? columns[span.end - 1] : 0;
+  for (; draw < count; draw++) drawn[draw * stride] = last;
 }
 
 // The point to be pushed from, where `own` is below `count`.
@@ -82,5 +84,3 @@ FUNCTION void find_memberships(GLOBAL const real *distances, i64 k, real connect
     weights[j] = j < count ? exp(-rate * gap) : 0;
   }
 }
-
-#endif

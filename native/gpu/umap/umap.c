@@ -1,5 +1,5 @@
-#include "math/umap.h"
 #include "gpu/runtime/launch.h"
+#include "math/sparse.h"
 
 static gpu_kernel kernel(const char *name, const accel_array *reals) {
   return (gpu_kernel){"umap/umap", name, reals->dtype};
@@ -12,15 +12,22 @@ GPU_OP(umap_memberships) {
                     INTEGER_ARG(args->from_outside));
 }
 
-GPU_OP(umap_epoch) {
-  if (!epoch_fits(args->n, args->m, args->bounds, args->mutual, args->phase))
-    return accel_fail(ACCEL_INVALID, "umap_epoch: its arguments do not go together");
-  return GPU_LAUNCH(gpu, kernel("umap_epoch", args->points), grid_over(args->n),
-                    ARRAY_ARG(args->points), ARRAY_ARG(args->others), ARRAY_ARG(args->starts),
-                    ARRAY_ARG(args->columns), ARRAY_ARG(args->reaches), ARRAY_ARG(args->shifts),
-                    ARRAY_ARG(args->moved), INTEGER_ARG(args->c), INTEGER_ARG(args->n),
-                    INTEGER_ARG(args->m), INTEGER_ARG(args->e), INTEGER_ARG(args->draws),
-                    INTEGER_ARG(args->pushes), INTEGER_ARG(args->mutual), INTEGER_ARG(args->phase),
-                    REAL_ARG(args->a), REAL_ARG(args->b), REAL_ARG(args->repulsion),
-                    REAL_ARG(args->step));
+GPU_OP(umap_draws) {
+  if (!sparse_fits(args->bounds, args->n))
+    return accel_fail(ACCEL_INVALID, "umap_draws: its arrays do not go together");
+  return GPU_LAUNCH(gpu, kernel("umap_draws", args->weights), grid_over(args->n),
+                    ARRAY_ARG(args->starts), ARRAY_ARG(args->columns), ARRAY_ARG(args->weights),
+                    ARRAY_ARG(args->drawn), INTEGER_ARG(args->n), INTEGER_ARG(args->e),
+                    INTEGER_ARG(args->count), REAL_ARG(args->phase));
+}
+
+GPU_OP(umap_step) {
+  if (args->mutual && args->m != args->n)
+    return accel_fail(ACCEL_INVALID, "umap_step: its arrays do not go together");
+  return GPU_LAUNCH(gpu, kernel("umap_step", args->points), grid_over(args->n),
+                    ARRAY_ARG(args->points), ARRAY_ARG(args->others), ARRAY_ARG(args->neighbors),
+                    ARRAY_ARG(args->shifts), ARRAY_ARG(args->moved), INTEGER_ARG(args->c),
+                    INTEGER_ARG(args->n), INTEGER_ARG(args->m), INTEGER_ARG(args->pushes),
+                    INTEGER_ARG(args->mutual), REAL_ARG(args->a), REAL_ARG(args->b),
+                    REAL_ARG(args->repulsion), REAL_ARG(args->step));
 }

@@ -1,8 +1,6 @@
 local sparse = require "spec.ops.sparse"
 local tensor = require "spec.ops.tensor"
 
-local UNIT = 1 << 16
-
 local function rising_distances(T, n, k, scale)
   local distance
   return tensor.new({ n, k }, T, function(i)
@@ -50,51 +48,32 @@ local function memberships(distances, connectivity, from_outside)
   return weights
 end
 
-local function epoch_case(T, c, n, m, draws, pushes)
-  local case = sparse.pattern(n, m or n, 9)
-  case.points, case.mutual = tensor.smooth({ c, n }, T), not m
-  case.others = m and tensor.smooth({ c, m }, T) or case.points
-  case.reaches = tensor.new(case.columns.shape, "i32")
-  for row = 1, n do
-    local reach = 0
-    for at = case.starts[row] + 1, case.starts[row + 1] do
-      reach = reach + ({ 0, UNIT, math.random(UNIT), math.random(UNIT) })[math.random(4)]
-      case.reaches[at] = reach
-    end
-  end
-  case.shifts = tensor.new({ draws, pushes }, "i64", function() return math.random(m or n) - 1 end)
-  case.phase, case.a, case.b = math.random(UNIT) - 1, 1.5, 0.875
-  case.repulsion, case.step = 0.5, 1 / 512 -- a long step would magnify rounding
-  return case
+local function step_case(T, c, n, m, pushes)
+  local points, count = tensor.smooth({ c, n }, T), m or n
+  return {
+    points = points,
+    others = m and tensor.smooth({ c, m }, T) or points,
+    mutual = not m,
+    neighbors = tensor.new({ n }, "i32", function(i) return i % 7 == 3 and 0 or math.random(count) end),
+    shifts = tensor.new({ pushes }, "i64", function() return math.random(count) - 1 end),
+    a = 1.5,
+    b = 0.875,
+    repulsion = 3,
+    step = 0.75,
+  }
 end
 
-local function apply_force(args, own, other, pulls)
-  local gaps, square, m = {}, 0, args.others.shape[2]
-  for f = 1, #own do
-    gaps[f] = own[f] - args.others[(f - 1) * m + other]
-    square = square + gaps[f] ^ 2
+-- One coordinate of the gradient of log(similarity), or of log(1 - similarity), clipped.
+local function force(args, row, other, f, pulls)
+  local c, n, m, a, b = args.points.shape[1], args.points.shape[2], args.others.shape[2], args.a, args.b
+  local function gap(axis) return args.points[(axis - 1) * n + row] - args.others[(axis - 1) * m + other] end
+  local square = 0
+  for axis = 1, c do
+    square = square + gap(axis) ^ 2
   end
-  local a, b = args.a, args.b
+  if square == 0 or square ~= square then return 0 end
   local slope = pulls and -2 * a * b * square ^ (b - 1) or 2 * args.repulsion * b / (0.001 + square)
-  for f = 1, square > 0 and #own or 0 do
-    local force = slope / (1 + a * square ^ b) * gaps[f]
-    own[f] = own[f] + args.step * math.max(-4, math.min(4, force))
-  end
-end
-
-local function move(args, row, own)
-  local m, draw, draws, pushes = args.others.shape[2], 0, table.unpack(args.shifts.shape)
-  for at = args.starts[row] + 1, args.starts[row + 1] do
-    if draw < draws and args.reaches[at] + args.phase >= (draw + 1) * UNIT then
-      apply_force(args, own, args.columns[at], true)
-      for push = 1, pushes do
-        local shift = args.shifts[draw * pushes + push]
-        apply_force(args, own, ((args.mutual and row - 1 or 0) + shift) % m + 1, false)
-      end
-      if args.mutual then apply_force(args, own, args.columns[at], true) end
-      draw = draw + 1
-    end
-  end
+  return math.max(-4, math.min(4, slope / (1 + a * square ^ b) * gap(f)))
 end
 
 return {
@@ -131,33 +110,56 @@ return {
     end,
   },
 
-  umap_epoch = {
+  umap_draws = {
     cases = function(add, T)
-      local tiny = epoch_case(T, 5, 4, nil, 3, 2)
+      for _, size in ipairs { { 4, 2 }, { 0, 1 }, { 300, 1 }, { 70, 64 } } do
+        local case = sparse.pattern(size[1], 50, 9)
+        case.weights = tensor.new(case.columns.shape, T, function() return math.random(8) / 8 end)
+        case.n, case.count, case.phase, case.tiny = size[1], size[2], 0.25, size[1] == 4
+        add(case)
+      end
+    end,
+    reference = function(args)
+      return tensor.new({ args.count, args.n }, "i32", function(cell)
+        local draw, row = (cell - 1) // args.n, (cell - 1) % args.n + 1
+        local first, last, total = args.starts[row] + 1, args.starts[row + 1], 0
+        for at = first, last do
+          total = total + args.weights[at]
+        end
+        local left = total * (draw + args.phase) / args.count
+        for at = first, last do
+          left = left - args.weights[at]
+          if left < 0 then return args.columns[at] end
+        end
+        return 0
+      end)
+    end,
+  },
+
+  umap_step = {
+    cases = function(add, T)
+      local tiny = step_case(T, 5, 4, nil, 2)
       tiny.tiny = true
       add(tiny)
-      add(epoch_case(T, 2, 0, 3, 2, 1))
-      add(epoch_case(T, 1, 7, nil, 9, 0))
-      add(epoch_case(T, 2, 301, nil, 9, 3))
-      add(epoch_case(T, 7, 80, nil, 2, 2))
-      local with_gaps = epoch_case(T, 2, 80, 11, 9, 3)
+      add(step_case(T, 2, 0, 3, 1))
+      add(step_case(T, 1, 7, nil, 0))
+      add(step_case(T, 2, 1601, nil, 3))
+      add(step_case(T, 7, 100, nil, 2))
+      local with_gaps = step_case(T, 2, 100, 5, 9)
       with_gaps.others[3] = 0 / 0
       add(with_gaps)
     end,
     reference = function(args)
-      local c, n = table.unpack(args.points.shape)
-      local moved = tensor.new({ c, n }, args.points.dtype)
-      for row = 1, n do
-        local own = {}
-        for f = 1, c do
-          own[f] = args.points[(f - 1) * n + row]
+      local n, m = args.points.shape[2], args.others.shape[2]
+      return tensor.new(args.points.shape, args.points.dtype, function(cell)
+        local f, row = (cell - 1) // n + 1, (cell - 1) % n + 1
+        if args.neighbors[row] == 0 then return args.points[cell] end
+        local sum = force(args, row, args.neighbors[row], f, true)
+        for _, shift in ipairs(args.shifts) do
+          sum = sum + force(args, row, ((args.mutual and row - 1 or 0) + shift) % m + 1, f, false)
         end
-        move(args, row, own)
-        for f = 1, c do
-          moved[(f - 1) * n + row] = own[f]
-        end
-      end
-      return moved
+        return args.points[cell] + args.step * sum
+      end)
     end,
   },
 }

@@ -1,5 +1,6 @@
---- UMAP's stochastic descent. In an epoch each point moves past the others as they stood at its
---- start, so no update races with another.
+--- UMAP's stochastic descent. In a step every point feels one pull and a few pushes from the others as
+--- they stood before it, so no update races with another. Steps must be that short: a point that met
+--- several neighbours where they used to be would forget all but the last, and sheets would tear.
 local array = require "accel.array"
 local generator = require "accel.random.generator"
 local native = require "accel.native"
@@ -12,14 +13,14 @@ local ops = native.ops
 
 local layout = {}
 
---- A weight of 1, as native/math/umap.h has it.
-local UNIT <const> = 1 << 16
+--- Edges are drawn for so many steps at once.
+local DRAWS <const> = 64
 
---- The unit over the golden ratio. Its multiples are spread evenly, and so are an edge's draws.
-local PHASE_STEP <const> = 40503
+--- Multiples of it are spread evenly, which keeps down the noise of the draws.
+local GOLDEN_SHARE <const> = (math.sqrt(5) - 1) / 2
 
---- A row with more weight than this, such as the first of many duplicates, is scaled down to it.
-local MOST_DRAWS <const> = 64
+--- The odd number nearest to that share of the draws, by which it steps through all of them.
+local DRAW_STRIDE <const> = 39
 
 --- Parts points that start in one place, between which there is no force.
 local JITTER <const> = 1e-4
@@ -28,59 +29,67 @@ local JITTER <const> = 1e-4
 ---@field a number
 ---@field b number
 ---@field repulsion number
----@field pushes integer for each draw
----@field step number in the first epoch
+---@field pushes integer for each time that an edge is drawn
+---@field step number the length of the first
 ---@field epochs integer
 
---- The running totals of the weights within each row, in units.
+--- Every row takes the same number of steps, where umap-learn's take them in proportion to their
+--- weight. That changes the pace of a row, but not where its forces balance.
+---@class accel.UmapDescent
+---@field matrix accel.Sparse
+---@field fixed accel.Array? what its columns stand for, if not the points themselves
+---@field steps integer
+---@field rng accel.Generator
+
+--- For each of some steps, a vector of the shifts to push from. The counts alternate to make a half.
 ---@param on accel.Workspace
----@param matrix accel.Sparse with no weight above 1
----@return accel.Array
-local function reaches_of(on, matrix)
-  local inner <close> = on:nested()
-  local scales =
-    inner:divide(UNIT * MOST_DRAWS, inner:maximum(sparse.totals(inner, matrix), MOST_DRAWS))
-  local units = inner:multiply(matrix.weights, sparse.spread(inner, scales, matrix.rows))
-  local running = inner:cumsum(inner:ready(units, "i64"))
-  local before = inner:take(running, matrix.starts) -- a start of 0 gives 0
-  return on:ready(inner:subtract(running, sparse.spread(inner, before, matrix.rows)), "i32")
+---@param descent accel.UmapDescent
+---@param pushes number
+---@param steps integer
+---@return accel.Array[]
+local function draw_shifts(on, descent, pushes, steps)
+  local fixed, list = descent.fixed, {}
+  local others = fixed and #fixed or #descent.matrix.starts - 1
+  local shifts = on:keep(native.empty({ math.floor(steps * pushes) }, "i64", on.device))
+  generator.fill(descent.rng, ops.random_integers, shifts, fixed and 0 or 1, others - 1)
+  for step = 1, steps do
+    local before = math.floor((step - 1) * pushes)
+    list[step] = on:keep(view.stretch(shifts, 1, before + 1, math.floor(step * pushes) - before))
+  end
+  return list
 end
 
 ---@param on accel.Workspace
 ---@param points accel.Array
----@param fixed accel.Array? what the columns of `matrix` stand for, if not the points
----@param matrix accel.Sparse
+---@param descent accel.UmapDescent
 ---@param forces accel.UmapForces
----@param rng accel.Generator
 ---@return accel.Array
-local function descend(on, points, fixed, matrix, forces, rng)
-  local reaches, others = reaches_of(on, matrix), fixed and on:ready(on:t(fixed))
-  local shifts = on:keep(native.empty({ MOST_DRAWS, forces.pushes }, "i64", on.device))
+local function descend(on, points, descent, forces)
+  local matrix, steps = descent.matrix, descent.steps
+  local others = descent.fixed and on:ready(on:t(descent.fixed))
+  -- An edge between moving points pulls both of its ends, but only one is pushed.
+  local pulls_per_draw = others and 1 or 2
+  local a, b, repulsion, round_steps = forces.a, forces.b, forces.repulsion, DRAWS * pulls_per_draw
   local moving = view.alias(on:ready(on:t(points)))
-  for epoch = 1, forces.epochs do
-    local before <close> = moving
-    generator.fill(rng, ops.random_integers, shifts, fixed and 0 or 1, #(fixed or points) - 1)
-    moving = ops.umap_epoch(
-      before,
-      others or before,
-      not fixed,
-      matrix.starts,
-      matrix.columns,
-      reaches,
-      epoch * PHASE_STEP % UNIT,
-      shifts,
-      forces.a,
-      forces.b,
-      forces.repulsion,
-      forces.step * (1 - (epoch - 1) / forces.epochs)
-    )
-    progress.report(epoch / forces.epochs)
+  for done = 0, steps - 1, round_steps do
+    local round <close> = on:nested()
+    local phase = (done // round_steps + 1) * GOLDEN_SHARE % 1
+    local drawn <close> =
+      ops.umap_draws(matrix.starts, matrix.columns, matrix.weights, #points, DRAWS, phase)
+    local count = math.min(round_steps, steps - done)
+    for i, shifts in ipairs(draw_shifts(round, descent, forces.pushes / pulls_per_draw, count)) do
+      local before <close> = moving
+      local neighbors <close> = view.slice(drawn, i * DRAW_STRIDE % DRAWS + 1)
+      local step = forces.step * (1 - (done + i - 1) / steps)
+      moving =
+        ops.umap_step(before, others or before, not others, neighbors, shifts, a, b, repulsion, step)
+      progress.report((done + i) / steps)
+    end
   end
   return on:ready(on:t(on:keep(moving)))
 end
 
---- Lays out a symmetric graph. Its rows are first sorted by weight, so that those which move together
---- have as many draws, and shuffled within that, so that adjacent ones are strangers.
+--- Lays out a symmetric graph. Its rows are first shuffled, since adjacent ones are pushed alike.
 ---@param on accel.Workspace
 ---@param start accel.Array
 ---@param matrix accel.Sparse
@@ -89,16 +98,17 @@ end
 ---@return accel.Array
 function layout.of_graph(on, start, matrix, forces, rng)
   if forces.epochs == 0 or #matrix.weights == 0 then return start end
-  local function drawn(shape, low, high)
-    local values = on:keep(native.empty(shape, on.dtype, on.device))
-    return generator.fill(rng, ops.random_uniform, values, low, high)
-  end
-  local scaled =
-    sparse.with_weights(matrix, on:divide(matrix.weights, reduce.whole("max", matrix.weights)))
-  local grades = on:map("floor", on:add(on:multiply(sparse.totals(on, scaled), 4), 0.3))
-  local _, order = on:sort(on:add(grades, drawn({ #start }, 0, 1)), true)
-  local points = on:add(on:take(start, order), drawn(start.shape, -JITTER, JITTER))
-  local moved = descend(on, points, nil, sparse.reorder(on, scaled, order), forces, rng)
+  local keys = on:keep(native.empty({ #start }, "i64", on.device))
+  local _, order = on:sort(generator.fill(rng, ops.random_integers, keys, 0, 1 << 31))
+  local jitter = on:keep(native.empty(start.shape, on.dtype, on.device))
+  generator.fill(rng, ops.random_uniform, jitter, -JITTER, JITTER)
+  -- In an epoch the strongest edge is drawn once from each end, and the others in proportion.
+  local draws = reduce.whole("sum", matrix.weights) / reduce.whole("max", matrix.weights) / #start
+  local moved = descend(on, on:add(on:take(start, order), jitter), {
+    matrix = sparse.reorder(on, matrix, order),
+    steps = math.floor(2 * math.max(draws, 1) * forces.epochs + 0.5),
+    rng = rng,
+  }, forces)
   return on:take(moved, sparse.places_in(on, order))
 end
 
@@ -119,7 +129,8 @@ function layout.among(on, fixed, neighbors, forces, rng)
     weights = on:reshape(neighbors.weights, { n * k }),
   }, 0)
   local start = on:divide(sparse.product(on, matrix, fixed), on:column(sparse.totals(on, matrix)))
-  return descend(on, start, fixed, matrix, forces, rng)
+  local steps = math.ceil(math.log(k, 2) * forces.epochs) -- about what a row's weights total
+  return descend(on, start, { matrix = matrix, fixed = fixed, steps = steps, rng = rng }, forces)
 end
 
 return layout
