@@ -16,10 +16,11 @@
 // The similarity of two points at distance d is 1 / (1 + a d^2b).
 typedef struct {
   real log2_a, b, pull, push, step;
+  real strongest_pull; // takes a point to its neighbour; going past would only add noise
 } force_law;
 
 FUNCTION force_law law_of(real a, real b, real repulsion, real step) {
-  force_law law = {log2(a), b, -2 * b, 2 * b * repulsion, step};
+  force_law law = {log2(a), b, -2 * b, 2 * b * repulsion, step, -1 / fmax(step, REAL_TINY)};
   return law;
 }
 

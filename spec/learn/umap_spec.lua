@@ -91,7 +91,8 @@ for _, device in ipairs(machine.devices) do
         assert.equal(1, purity(start, accel.array(y)))
         for first = 1, pieces do
           local line = start:slice({ first, -1, pieces }, 1)
-          assert.is_true(math.abs(accel.corrcoef(line, along)[1][2]) > 0.95)
+          local covariance = ((line - line:mean()) * (along - along:mean())):mean()
+          assert.is_true(math.abs(covariance / line:std() / along:std()) > 0.95)
         end
       end
     end)

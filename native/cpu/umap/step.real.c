@@ -36,6 +36,7 @@ ALWAYS_INLINE void add_forces(const point_block *block, i64 c, bool pulls) {
     vreal square = squares.part[v], power = powers.part[v];
     vreal strength = pulls ? law.pull * power / (square * (power + 1))
                            : law.push / ((square + PUSH_SOFTENING) * (power + 1));
+    if (pulls) strength = vmax(strength, vsplat(law.strongest_pull));
     for (i64 f = 0; f < c; f++) {
       vreal force =
           vmin(vmax(strength * gaps[f].part[v], vsplat(-FORCE_LIMIT)), vsplat(FORCE_LIMIT));

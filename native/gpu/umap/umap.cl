@@ -22,7 +22,7 @@ KERNEL void umap_draws(ARRAY(const i64, starts), ARRAY(const i32, columns),
 FUNCTION real strength_at(force_law law, bool pulls, real square) {
   real power = exp2(fmin(law.b * log2(square) + law.log2_a, POWER_LIMIT));
   real softened = pulls ? square : square + PUSH_SOFTENING;
-  return (pulls ? law.pull * power : law.push) / (softened * (power + 1));
+  return fmax((pulls ? law.pull * power : law.push) / (softened * (power + 1)), law.strongest_pull);
 }
 
 FUNCTION real clipped(real force) {

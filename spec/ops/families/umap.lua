@@ -54,7 +54,11 @@ local function step_case(T, c, n, m, pushes)
     points = points,
     others = m and tensor.smooth({ c, m }, T) or points,
     mutual = not m,
-    neighbors = tensor.new({ n }, "i32", function(i) return i % 7 == 3 and 0 or math.random(count) end),
+    neighbors = tensor.new(
+      { n },
+      "i32",
+      function(i) return i % 7 == 3 and 0 or math.random(count) end
+    ),
     shifts = tensor.new({ pushes }, "i64", function() return math.random(count) - 1 end),
     a = 1.5,
     b = 0.875,
@@ -65,15 +69,18 @@ end
 
 -- One coordinate of the gradient of log(similarity), or of log(1 - similarity), clipped.
 local function force(args, row, other, f, pulls)
-  local c, n, m, a, b = args.points.shape[1], args.points.shape[2], args.others.shape[2], args.a, args.b
-  local function gap(axis) return args.points[(axis - 1) * n + row] - args.others[(axis - 1) * m + other] end
+  local c, n, m, a, b =
+    args.points.shape[1], args.points.shape[2], args.others.shape[2], args.a, args.b
+  local function gap(axis)
+    return args.points[(axis - 1) * n + row] - args.others[(axis - 1) * m + other]
+  end
   local square = 0
   for axis = 1, c do
     square = square + gap(axis) ^ 2
   end
   if square == 0 or square ~= square then return 0 end
   local slope = pulls and -2 * a * b * square ^ (b - 1) or 2 * args.repulsion * b / (0.001 + square)
-  return math.max(-4, math.min(4, slope / (1 + a * square ^ b) * gap(f)))
+  return math.max(-4, math.min(4, math.max(slope / (1 + a * square ^ b), -1 / args.step) * gap(f)))
 end
 
 return {

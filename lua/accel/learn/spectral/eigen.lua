@@ -30,6 +30,7 @@ local FIRST_DEGREE <const>, MOST_DEGREE <const> = 8, 2048
 ---@field count integer
 ---@field known accel.Array orthonormal eigenvectors, as columns, which are left out
 ---@field tolerance number for the length of each residual
+---@field relative_tolerance number? another that will do, as a share of the last value's distance from 1
 ---@field most_products integer
 ---@field rng accel.Generator
 
@@ -168,7 +169,7 @@ function eigen.leading(on, operator, search)
   if operator.size <= math.max(TINY_SIZE, 4 * (width + search.known.shape[2])) then
     return eigen.dense(on, operator, search)
   end
-  local tolerance = math.max(search.tolerance, 32 * algebra.EPSILON[on.dtype])
+  local least = math.max(search.tolerance, 32 * algebra.EPSILON[on.dtype])
   local block = native.empty({ operator.size, width }, on.dtype, on.device)
   generator.fill(search.rng, native.ops.random_uniform, block, -1, 1)
   local degree, products, before = FIRST_DEGREE // 2, 0, 0
@@ -176,6 +177,7 @@ function eigen.leading(on, operator, search)
     local round <close> = on:nested()
     local vectors, images, values, residual =
       rayleigh_ritz(round, operator, round:keep(block), search)
+    local tolerance = math.max(least, (search.relative_tolerance or 0) * (1 - values[search.count]))
     if residual <= tolerance or products >= search.most_products then
       return {
         values = table.move(values, 1, search.count, 1, {}),

@@ -1,11 +1,17 @@
 --- Sparse matrices on a device, for the graphs of the embeddings. Results belong to the workspace.
 local array = require "accel.array"
 local frame = require "accel.frame"
-local ops = require("accel.native").ops
+local generator = require "accel.random.generator"
+local native = require "accel.native"
+local ordering = require "accel.array.order"
 local selection = require "accel.array.select"
 local view = require "accel.array.view"
 
+local ops = native.ops
+
 local sparse = {}
+
+local TIE_BREAKS <const> = 256
 
 --- As native/ops/sparse.def lays it out.
 ---@class accel.Sparse
@@ -99,11 +105,20 @@ function sparse.places_in(on, order) return on:scatter(on:count_up(#order), orde
 ---@param on accel.Workspace
 ---@param matrix accel.Sparse
 ---@param order accel.Array
+---@param rng accel.Generator? to shuffle the entries within each row
 ---@return accel.Sparse
-function sparse.reorder(on, matrix, order)
+function sparse.reorder(on, matrix, order, rng)
   local inner <close> = on:nested()
   local places = inner:ready(sparse.places_in(inner, order), "i32")
-  local rows, sources = inner:sort(sparse.spread(inner, places, matrix.rows))
+  local rows = sparse.spread(inner, places, matrix.rows)
+  local keys = rows
+  if rng then
+    local ties = inner:keep(native.empty(rows.shape, "i64", on.device))
+    generator.fill(rng, ops.random_integers, ties, 0, TIE_BREAKS - 1)
+    keys = inner:add(inner:multiply(inner:ready(rows, "i64"), TIE_BREAKS), ties)
+  end
+  local sources = inner:keep(ordering.argsort(keys, 1))
+  rows = inner:take(rows, sources)
   local columns = sparse.spread(inner, places, inner:take(matrix.columns, sources))
   return sparse.of_entries(on, #order, rows, columns, inner:take(matrix.weights, sources))
 end

@@ -8,6 +8,7 @@ local progress = require "accel.progress"
 local reduce = require "accel.array.reduce"
 local sparse = require "accel.learn.spectral.sparse"
 local view = require "accel.array.view"
+local workspace = require "accel.learn.workspace"
 
 local ops = native.ops
 
@@ -18,9 +19,6 @@ local DRAWS <const> = 64
 
 --- Multiples of it are spread evenly, which keeps down the noise of the draws.
 local GOLDEN_SHARE <const> = (math.sqrt(5) - 1) / 2
-
---- The odd number nearest to that share of the draws, by which it steps through all of them.
-local DRAW_STRIDE <const> = 39
 
 --- Parts points that start in one place, between which there is no force.
 local JITTER <const> = 1e-4
@@ -40,6 +38,24 @@ local JITTER <const> = 1e-4
 ---@field fixed accel.Array? what its columns stand for, if not the points themselves
 ---@field steps integer
 ---@field rng accel.Generator
+
+---@param on accel.Workspace
+---@param count integer
+---@param rng accel.Generator
+---@return accel.Array
+local function permutation(on, count, rng)
+  local keys = on:keep(native.empty({ count }, "i64", on.device))
+  return (select(2, on:sort(generator.fill(rng, ops.random_integers, keys, 0, 1 << 31))))
+end
+
+--- A fixed order of the draws would pump small groups of points steadily one way.
+---@param rng accel.Generator
+---@param count integer
+---@return integer[]
+local function shuffled_turns(rng, count)
+  local on <close> = workspace.new("cpu", "i64")
+  return array.totable(permutation(on, count, rng))
+end
 
 --- For each of some steps, a vector of the shifts to push from. The counts alternate to make a half.
 ---@param on accel.Workspace
@@ -76,20 +92,31 @@ local function descend(on, points, descent, forces)
     local phase = (done // round_steps + 1) * GOLDEN_SHARE % 1
     local drawn <close> =
       ops.umap_draws(matrix.starts, matrix.columns, matrix.weights, #points, DRAWS, phase)
+    local turns = shuffled_turns(descent.rng, round_steps)
     local count = math.min(round_steps, steps - done)
     for i, shifts in ipairs(draw_shifts(round, descent, forces.pushes / pulls_per_draw, count)) do
       local before <close> = moving
-      local neighbors <close> = view.slice(drawn, i * DRAW_STRIDE % DRAWS + 1)
+      local neighbors <close> = view.slice(drawn, turns[i] % DRAWS + 1)
       local step = forces.step * (1 - (done + i - 1) / steps)
-      moving =
-        ops.umap_step(before, others or before, not others, neighbors, shifts, a, b, repulsion, step)
+      moving = ops.umap_step(
+        before,
+        others or before,
+        not others,
+        neighbors,
+        shifts,
+        a,
+        b,
+        repulsion,
+        step
+      )
       progress.report((done + i) / steps)
     end
   end
   return on:ready(on:t(on:keep(moving)))
 end
 
---- Lays out a symmetric graph. Its rows are first shuffled, since adjacent ones are pushed alike.
+--- Lays out a symmetric graph. Its rows are first shuffled, since adjacent ones are pushed alike, and
+--- so are their edges, or all rows of a neighbourhood would draw the same one in the same step.
 ---@param on accel.Workspace
 ---@param start accel.Array
 ---@param matrix accel.Sparse
@@ -98,14 +125,13 @@ end
 ---@return accel.Array
 function layout.of_graph(on, start, matrix, forces, rng)
   if forces.epochs == 0 or #matrix.weights == 0 then return start end
-  local keys = on:keep(native.empty({ #start }, "i64", on.device))
-  local _, order = on:sort(generator.fill(rng, ops.random_integers, keys, 0, 1 << 31))
+  local order = permutation(on, #start, rng)
   local jitter = on:keep(native.empty(start.shape, on.dtype, on.device))
   generator.fill(rng, ops.random_uniform, jitter, -JITTER, JITTER)
   -- In an epoch the strongest edge is drawn once from each end, and the others in proportion.
   local draws = reduce.whole("sum", matrix.weights) / reduce.whole("max", matrix.weights) / #start
   local moved = descend(on, on:add(on:take(start, order), jitter), {
-    matrix = sparse.reorder(on, matrix, order),
+    matrix = sparse.reorder(on, matrix, order, rng),
     steps = math.floor(2 * math.max(draws, 1) * forces.epochs + 0.5),
     rng = rng,
   }, forces)

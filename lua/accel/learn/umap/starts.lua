@@ -24,10 +24,13 @@ local starts = {}
 local EXTENT <const> = 10
 
 --- A start needs the shape of the eigenvectors, and not their digits.
-local TOLERANCE <const>, MOST_PRODUCTS <const> = 1e-4, 2000
+local TOLERANCE <const>, MOST_PRODUCTS <const> = 3e-3, 2000
 
 --- Only so many of the largest components are solved for. The others are small, and untangle themselves.
 local MOST_SOLVED <const> = 64
+
+--- The share of the way to the nearest other centre that a component fills.
+local BOX_REACH <const> = 0.4
 
 --- Beyond this many columns, random projections find principal axes sooner than the Gram matrix.
 local WIDE <const> = 256
@@ -70,7 +73,8 @@ local function eigenmap(on, matrix, count, rng)
   local found = eigen.leading(on, graph, {
     count = math.min(count, graph.size - 1),
     known = laplacian.trivial(on, graph),
-    tolerance = TOLERANCE,
+    tolerance = 0,
+    relative_tolerance = TOLERANCE,
     most_products = MOST_PRODUCTS,
     rng = rng,
   })
@@ -124,7 +128,7 @@ local function component_centers(on, X, components, count, rng)
   return on:add(centers, on:multiply(uniform(on, centers.shape, rng), size > 0 and size / 100 or 1))
 end
 
---- Each component has its own eigenmap, in a box that reaches half way to the nearest other.
+--- Each component has its own eigenmap, in a box about its centre.
 ---@param on accel.Workspace
 ---@param X accel.Array
 ---@param matrix accel.Sparse
@@ -147,9 +151,9 @@ local function spectral(on, X, matrix, count, rng)
   end
   if pieces == 1 then return shapes end
   local centers = component_centers(on, X, components, count, rng)
-  local gaps, nearest = ops.nearest_neighbors(centers, centers, "euclidean", 2, true, 1)
+  local gaps, nearest = ops.nearest_neighbors(centers, centers, "chebyshev", 2, true, 1)
   on:keep(nearest)
-  local radii = on:take(on:divide(on:keep(gaps), 2), components.numbers)
+  local radii = on:take(on:multiply(on:keep(gaps), BOX_REACH), components.numbers)
   local placed = on:add(on:take(centers, components.numbers), on:multiply(shapes, radii))
   return on:take(placed, sparse.places_in(on, components.order))
 end

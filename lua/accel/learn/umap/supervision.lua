@@ -1,4 +1,5 @@
 --- Weakens the edges of UMAP's graph between rows whose targets differ.
+local array = require "accel.array"
 local elementwise = require "accel.array.elementwise"
 local failure = require "accel.util.failure"
 local fuzzy = require "accel.learn.umap.fuzzy"
@@ -12,6 +13,8 @@ local sparse = require "accel.learn.spectral.sparse"
 local text = require "accel.util.text"
 
 local supervision = {}
+
+local UNKNOWN_LABEL <const> = -1
 
 --- An edge is weakened by e to the minus this: if a label is missing; and, over 1 - target_weight, if
 --- they differ.
@@ -39,18 +42,21 @@ end
 ---@return accel.Array
 local function class_codes(on, column)
   local y <close> = labels.from_column(column, "y")
-  local marker = -1
-  for code, label in ipairs(y.texts or {}) do
-    if label == "" then marker = code end
+  if y.texts then
+    local places, unknown = on:ready(y.values, "i64"), 0
+    for place, label in ipairs(y.texts) do
+      if label == "" then unknown = place end
+    end
+    return on:where(on:eq(places, unknown), 0, places)
   end
-  if y.values.dtype:find "^f" then
+  if array.is_real(y.values.dtype) then
     local given <close> = y.values
     local missing <close> = elementwise.unary("isnan", given)
-    y.values = elementwise.where(missing, marker, given)
+    y.values = elementwise.where(missing, UNKNOWN_LABEL, given)
   end
   local _, codes = on:encode({ y }, 'set target_metric = "l2"')
   if y.values.dtype == "bool" or y.values.dtype == "u8" then return codes end
-  return on:where(on:ready(on:eq(y.values, marker), "bool"), 0, codes)
+  return on:where(on:ready(on:eq(y.values, UNKNOWN_LABEL), "bool"), 0, codes)
 end
 
 ---@param on accel.Workspace
