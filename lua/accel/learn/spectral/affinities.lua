@@ -145,6 +145,10 @@ function affinities.find(on, X, choice)
   return (choice.affinity:find "nearest_neighbors" and of_neighbors or of_kernel)(on, X, choice)
 end
 
+---@param parameters table
+---@return boolean
+function affinities.is_pairwise(parameters) return parameters.affinity:find "^precomputed" ~= nil end
+
 --- About how many operations a fit takes.
 ---@param affinity string
 ---@param rows number

@@ -87,6 +87,7 @@ return estimator.define {
     run = require "accel.learn.umap.fit",
   },
   embedding = "embedding_",
+  is_pairwise = function(parameters) return parameters.metric == "precomputed" end,
   state = sparse.with_state {
     embedding_ = { "rows", "components", any_value = true, resident = true },
     a_ = { positive },
