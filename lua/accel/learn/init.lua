@@ -14,6 +14,7 @@ local learn = {}
 --- Modules that are themselves what is offered.
 local whole_modules = {
   DBSCAN = "dbscan",
+  HDBSCAN = "hdbscan",
   KMeans = "kmeans",
   TSNE = "tsne",
   UMAP = "umap",

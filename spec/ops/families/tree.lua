@@ -7,7 +7,10 @@ local tests = {}
 for _, name in ipairs { "nearest_neighbors", "radius_count", "radius_neighbors" } do
   tests["tree_" .. name] = {
     cases = function(add, T)
-      neighbors[name].cases(function(case) add(plain_tree.added(case)) end, T)
+      neighbors[name].cases(function(case)
+        case.tiny = case.tiny and case.metric ~= "minkowski" -- a card leaves that one to its sweep
+        add(plain_tree.added(case))
+      end, T)
     end,
     reference = neighbors[name].reference,
   }
