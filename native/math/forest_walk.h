@@ -26,7 +26,7 @@ FUNCTION tree_extent extent_of(GLOBAL const i64 *ends, i64 tree, i64 split_count
 
 // From 0.
 FUNCTION u32 column_of(i32 column, u32 d) {
-  return (u32)column - 1 < d ? (u32)column - 1 : 0;
+  return (u32)column - 1 < d - 1 ? (u32)column - 1 : d - 1;
 }
 
 #define BRANCH_FOR(value, threshold) (!((value) <= (threshold)) + ((value) != (value)))

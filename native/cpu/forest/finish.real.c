@@ -2,6 +2,8 @@
 #include "cpu/kernel.h"
 #include "math/forest_slots.h"
 
+enum { PACK_AHEAD = 32 };
+
 static void prune_trees(const void *job, accel_chunk chunk) {
   const accel_forest_prune_args *args = job;
   for (i64 tree = chunk.begin; tree < chunk.end; tree++) {
@@ -74,8 +76,13 @@ static void pack_trees(const void *job, accel_chunk chunk) {
   tree_split *splits = accel_array_data(args->splits);
   real *thresholds = accel_array_data(args->thresholds), *leaves = accel_array_data(args->leaves);
   for (i64 tree = chunk.begin; tree < chunk.end; tree++) {
-    for (i64 at = 0; at < n; at++)
+    const split_slot *own = slots + tree * n;
+    for (i64 at = 0, end = accel_max(own->end, 1); at < end; at++) {
+      split_slot later = own[accel_min(at + PACK_AHEAD, end - 1)];
+      __builtin_prefetch(x + later.below * args->d + accel_max(later.column - 1, 0));
+      __builtin_prefetch(x + accel_max(later.above, 0) * args->d + accel_max(later.column - 1, 0));
       pack_slot(x, n, args->d, slots, places, tree, at, splits, thresholds, spans);
+    }
     i64 last = places[tree * n + n - 1] + tree;
     for (i64 leaf = tree > 0 ? places[tree * n - 1] + tree : 0; leaf <= last; leaf++)
       average_leaf(args, spans[leaf], chunk.scratch, leaves + leaf * args->width);

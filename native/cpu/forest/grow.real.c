@@ -11,8 +11,8 @@ typedef struct {
 } waiting_node;
 
 // Moves the rows that go left to the front. Each side keeps its order.
-static split_slot part_rows(const tree_grower *grower, i32 *rows, waiting_node node,
-                            split_choice choice) {
+STAGE split_slot part_rows(const tree_grower *grower, i32 *rows, waiting_node node,
+                           split_choice choice) {
   i32 *right_rows = grower->bins, left = 0;
   i64 below = 0, above = 0;
   for (i32 i = 0; i < node.count; i++) {
@@ -72,18 +72,30 @@ static void grow_tree(const accel_forest_grow_args *args, tree_grower *grower, i
   }
 }
 
+typedef struct {
+  const accel_forest_grow_args *args;
+  tree_grower grower; // with no memory yet
+} grow_job;
+
 static void grow_trees(const void *job, accel_chunk chunk) {
-  const accel_forest_grow_args *args = job;
-  tree_grower grower = {FOREST_RULES(args), accel_array_data(args->ranks),
-                        accel_array_data(args->y)};
+  tree_grower grower = ((const grow_job *)job)->grower;
   lay_out(&grower, chunk.scratch);
-  for (i64 tree = chunk.begin; tree < chunk.end; tree++) grow_tree(args, &grower, tree);
+  for (i64 tree = chunk.begin; tree < chunk.end; tree++)
+    grow_tree(((const grow_job *)job)->args, &grower, tree);
 }
 
 CPU_OP(forest_grow) {
   if (!fits_a_forest(args->n, args->d, args->targets, args->classes))
     return accel_fail(ACCEL_UNSUPPORTED, "too many rows, columns or classes for a forest");
-  tree_grower grower = {FOREST_RULES(args)};
-  return accel_parallel_for(args->trees, rows_per_chunk(256 * args->n), lay_out(&grower, NULL),
-                            grow_trees, args);
+  ACCEL_SCOPED_ARRAY(lanes);
+  i64 count = args->classes ? args->n : 0, targets = args->targets;
+  ACCEL_TRY(accel_vector_new(accel_array_device(args->y), ACCEL_I32, count * targets, &lanes));
+  const real *y = accel_array_data(args->y);
+  i32 *of_rows = accel_array_data(&lanes);
+  for (i64 t = 0; t < targets; t++)
+    for (i64 at = t; at < count * targets; at += targets)
+      of_rows[at] = (i32)(FIRST_CHANNEL + t * args->classes + class_of(y[at], args->classes));
+  grow_job job = {args, {FOREST_RULES(args), accel_array_data(args->ranks), of_rows, y}};
+  return accel_parallel_for(args->trees, rows_per_chunk(256 * args->n), lay_out(&job.grower, NULL),
+                            grow_trees, &job);
 }

@@ -4,6 +4,9 @@
 #include "cpu/simd.h"
 #include "math/forest_slots.h"
 
+// Not inlined, so that its loops have the registers to themselves.
+#define STAGE static __attribute__((noinline))
+
 // A bin has a lane for its count of rows, one for their weight, and then one for each channel.
 enum { COUNT_LANE, WEIGHT_LANE, FIRST_CHANNEL };
 
@@ -15,7 +18,7 @@ enum { FEW_CHANNELS = 6 };
 
 typedef struct {
   forest_rules rules;
-  const i32 *ranks;
+  const i32 *ranks, *lanes_of_rows; // the second is for classes
   const real *y, *masses;
 
   // For each row of the node. Sums of whole numbers below 2^52 are exact in f64.
@@ -23,12 +26,14 @@ typedef struct {
   i32 *lanes, *columns[COLUMNS_AT_ONCE], *best_column, *bins;
 
   accum *table, *totals, *running; // the bins, which are left at 0 after use; and two single bins
+  accum *row_bins;
   i32 *lane_of_channel;
 
   const i32 *rows;
   i64 count, channels, stride;
   node_scale scale;
   accum least_weight;
+  bool has_row_bins;
 } tree_grower;
 
 static inline void *carve(char *memory, i64 *used, i64 bytes) {
@@ -52,6 +57,7 @@ static inline i64 lay_out(tree_grower *grower, char *memory) {
   for (int i = 0; i < COLUMNS_AT_ONCE; i++) grower->columns[i] = carve(memory, &used, 4 * n);
   grower->best_column = carve(memory, &used, 4 * n);
   grower->bins = carve(memory, &used, 4 * n);
+  grower->row_bins = carve(memory, &used, SMALL_NODE * bin_bytes);
   grower->table = carve(memory, &used, BINS * bin_bytes);
   grower->totals = carve(memory, &used, bin_bytes);
   grower->running = carve(memory, &used, bin_bytes);
@@ -66,11 +72,10 @@ ALWAYS_INLINE bool fetch_classes(tree_grower *grower, i64 targets) {
   i64 classes = grower->rules.classes, count = grower->count;
   i32 *restrict lanes = grower->lanes, differences = 0;
   for (i64 t = 0; t < targets; t++) {
-    i32 first = class_of(grower->y[rows[0] * targets + t], classes);
+    const i32 *of_rows = grower->lanes_of_rows + t, first = of_rows[rows[0] * targets];
     for (i64 i = 0; i < count; i++) {
-      i32 own = class_of(grower->y[rows[i] * targets + t], classes);
-      differences |= own ^ first;
-      lanes[i * targets + t] = (i32)(FIRST_CHANNEL + t * classes + own);
+      lanes[i * targets + t] = of_rows[rows[i] * targets];
+      differences |= lanes[i * targets + t] ^ first;
     }
   }
   grower->channels = targets * classes;
@@ -137,8 +142,8 @@ ALWAYS_INLINE bool survey_with(tree_grower *grower, i64 targets) {
 }
 
 // Makes the node of those rows the present one. False if it is pure.
-static inline bool survey(tree_grower *grower, const i32 *rows, i64 count) {
-  grower->rows = rows, grower->count = count;
+STAGE bool survey(tree_grower *grower, const i32 *rows, i64 count) {
+  grower->rows = rows, grower->count = count, grower->has_row_bins = false;
   i64 targets = grower->rules.targets;
   return targets == 1 ? survey_with(grower, 1) : survey_with(grower, targets);
 }
