@@ -38,6 +38,7 @@ describe("one row gets the batch answer from", function()
           or case.name:find "precomputed"
           or case.name:find "breaks ties"
           or case.name:find "no support"
+          or case.name:find "several classes a row"
         assert.truthy(fast or may_be_slow, name)
         for i, row in ipairs(case.rows) do
           local function check(found)

@@ -100,6 +100,20 @@ add("PCA, whitening past its rank", learn.PCA { whiten = true }, X:slice { 1, 6 
 add("TruncatedSVD", learn.TruncatedSVD { random_state = 0 })
 
 local gapped, gapped_rows = with_gaps(X, NAN), with_gaps(accel.array(Q), NAN)
+local function forest(kind)
+  return learn["RandomForest" .. kind] { n_estimators = 5, random_state = 0 }
+end
+add("a forest of text", forest "Classifier", gapped, four, gapped_rows)
+add("a forest of several classes a row", forest "Classifier", X, (Y // 4):astype "i64")
+add("a forest of numbers in f32", forest "Regressor", X:astype "f32", y, gapped_rows)
+add("a forest of three targets", forest "Regressor", X, Y)
+add("a forest of bare leaves", forest "Regressor", X, y * 0 + 2)
+add(
+  "a forest after a scaler",
+  learn.Pipeline { learn.StandardScaler(), forest "Classifier" },
+  X,
+  two
+)
 add("StandardScaler", learn.StandardScaler(), X, nil, gapped_rows)
 add("StandardScaler without means", learn.StandardScaler { with_mean = false })
 add(
