@@ -129,7 +129,7 @@ for _, device in ipairs(machine.devices) do
       for round = 1, 30 do
         local splits = model._splits:reshape(-1)
         for _ = 1, 20 do
-          splits[math.random(#splits)] = round % 3 == 0 and math.random(-1 << 31, (1 << 31) - 1)
+          splits[math.random(#splits)] = round % 3 == 0 and math.random(-0x80000000, 0x7fffffff)
             or math.random(-40, 40)
         end
         model._thresholds[math.random(#model._thresholds)] = NAN
@@ -236,7 +236,7 @@ describe("a forest", function()
     local _ <close> = setmetatable({}, { __close = function() accel.set_progress(true) end })
     accel.set_threads(1)
     accel.set_progress(function(name, fraction) error(("%s at %g"):format(name, fraction), 0) end)
-    local rows, model = accel.ones { 1 << 17, 1 }, regressor { n_estimators = 16, max_samples = 9 }
+    local rows, model = accel.ones { 131072, 1 }, regressor { n_estimators = 16, max_samples = 9 }
     assert.fails("RandomForestRegressor:fit at 0.25", model.fit, model, rows, rows)
     assert.is_nil(model.n_features_in_)
   end)
