@@ -5,9 +5,10 @@
 
 #define MAP_AXES 3 // the most; a flat map has 0 on the last
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define FOR_AXES(axis)                                                                             \
   UNROLL                                                                                           \
-  for (int axis = 0; (axis) < MAP_AXES; (axis)++)
+  for (int axis = 0; axis < MAP_AXES; axis++)
 
 typedef struct {
   real at[MAP_AXES];

@@ -1,6 +1,7 @@
 -- The two approximations against the exact sums, which spec/ops checks against their definition.
 local accel = require "accel"
 local costs = require "accel.learn.tsne.costs"
+local descent = require "accel.learn.tsne.descent"
 local grid = require "accel.learn.tsne.grid"
 local machine = require "spec.helpers.machine"
 local ops = require("accel.native").ops
@@ -130,4 +131,43 @@ describe("the repulsion of t-SNE", function()
     assert.same({ "grid", "tree", "grid" }, methods)
     assert.is_true(table.concat(results) == table.concat((select(2, run(3)))))
   end)
+end)
+
+describe("the descent of t-SNE #slow", function()
+  local N <const> = 25000
+
+  -- The trace and the map after some steps, with each point linked to the next.
+  local function descend(device, steps)
+    local y = clusters(N, 2, 10, 0.05):to(device)
+    local starts = accel.arange(0, N + 1):astype("i64"):to(device)
+    local columns = (accel.arange(1, N + 1) % N + 1):astype("i32"):to(device)
+    local p = accel.full({ N }, 1 / N, { dtype = "f32", device = device })
+    local function attract(_, ...) ops.tsne_attract(y, 1, starts, columns, p, ...) end
+    local log <close> = machine.logged { log_level = "debug" }
+    local repel <close> = repulsion.new(0.5, 2)
+    descent.run(
+      y,
+      attract,
+      repel,
+      { max_iter = steps, early_exaggeration = 1, min_grad_norm = 0 },
+      50
+    )
+    return table.concat(log, "\n") .. "\n", y
+  end
+
+  local function count(trace, pattern) return select(2, trace:gsub(pattern, "")) end
+
+  for _, device in ipairs(machine.gpus) do
+    it("fills a card, and reads back once in ten steps, on " .. device, function()
+      descend(device, 2) -- fills the pool
+      local short = descend(device, 2)
+      local long, y = descend(device, 12)
+      assert.matches("repels by grid", long)
+      assert.is_true(tonumber(long:match "launch tsne_attract:[^\n]* (%d+) work items") >= 100000)
+      assert.equal(count(short, "download") + 1, count(long, "download"))
+      assert.equal(count(short, "upload"), count(long, "upload"))
+      assert.equal(count(short, "allocate"), count(long, "allocate"))
+      assert.close(select(2, descend("cpu", 12)), y, 1e-3)
+    end)
+  end
 end)

@@ -2,7 +2,7 @@
 #include "cpu/tsne/map.h"
 #include "math/tsne_bell.h"
 
-enum { MOVES_PER_CHUNK = 1 << 13 };
+enum { MOVES_PER_CHUNK = 1 << 15 };
 
 static void calibrate_chunk(const void *data, accel_chunk chunk) {
   const accel_tsne_calibrate_args *args = data;

@@ -4,11 +4,12 @@ local native = require "accel.native"
 local costs = {}
 
 --- Nanoseconds for a step at an angle of 0.5, by the number of axes where that matters. The CPU's
---- are measured, in f32 on one AVX2 core. A card's are estimates from counts of launches and work.
+--- are means over whole fits in f32 on one AVX2 core, with the grid's start doubled, since threads
+--- do not share that. A card's are estimates from counts of launches and work.
 local CPU = {
   pair = { [2] = 0.19, [3] = 0.4 },
-  tree = { start = 2e4, point_level = { [2] = 35, [3] = 130 } },
-  grid = { start = 5e4, point = 45, node = 10 },
+  tree = { start = 2e4, point_level = { [2] = 30, [3] = 150 } },
+  grid = { start = 3e5, point = 45, node = 10 },
 }
 local CARD = {
   pair = { [2] = 0.001, [3] = 0.0015 },
