@@ -5,10 +5,11 @@
 
 #define MAP_AXES 3 // the most; a flat map has 0 on the last
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define FOR_AXES(axis)                                                                             \
   UNROLL                                                                                           \
   for (int axis = 0; axis < MAP_AXES; axis++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
   real at[MAP_AXES];

@@ -38,7 +38,7 @@ for _, device in ipairs(machine.devices) do
   describe("the repulsion of t-SNE on " .. device, function()
     for axes = 2, 3 do
       it(
-        ("by the tree is near the exact sums in %d axes, and nearer at a smaller angle"):format(
+        ("by the tree is near the exact sums in %d axes, and nearer at a smaller angle #slow"):format(
           axes
         ),
         function()
@@ -89,7 +89,7 @@ for _, device in ipairs(machine.devices) do
 end
 
 describe("the repulsion of t-SNE", function()
-  it("by the grid comes nearer as that gets finer", function()
+  it("by the grid comes nearer as that gets finer #slow", function()
     local y = clusters(2000, 2, 40, 0.05):astype "f64"
     assert_within(0.001, 2e-5, errors(y, by_grid(y, 640)))
   end)

@@ -59,7 +59,7 @@ for _, device in ipairs(machine.devices) do
       assert.close(accel.array(data.from_pca) * 1e4, tsne(given, here):fit_transform(X) * 1e4, 1e-4)
     end)
 
-    it("follows scikit-learn through both phases, to its divergence", function()
+    it("follows scikit-learn through both phases, to its divergence #slow", function()
       local model = tsne(data.slow.parameters, here, { init = start:slice({}, { 1, 2 }) }):fit(X)
       assert.close(data.slow.embedding_, model.embedding_, 1e-5) -- as its bells are fitted
       assert.close(data.slow.kl_divergence_, model.kl_divergence_, 1e-5)
@@ -88,7 +88,7 @@ end
 
 describe("TSNE", function()
   for components, expected in pairs(data.whole) do
-    it(("is as good as scikit-learn's in %d components"):format(components), function()
+    it(("is as good as scikit-learn's in %d components #slow"):format(components), function()
       local model = learn.TSNE({ n_components = components }):fit(data.blobs)
       local score = learn.metrics.trustworthiness(data.blobs, model.embedding_)
       assert.close(expected.trustworthiness, score, 0.01)
@@ -104,7 +104,7 @@ describe("TSNE", function()
     assert.is_true(purity(fast.embedding_, labels) > 0.99)
   end)
 
-  it("gives the rows of a large map back in their order", function()
+  it("gives the rows of a large map back in their order #slow", function()
     local init = accel.random.new(2):normal { 2100, 2 }
     assert.close(
       init,
@@ -113,7 +113,7 @@ describe("TSNE", function()
     )
   end)
 
-  it("finds the same joint probabilities a block at a time as from all neighbours", function()
+  it("finds the same joint probabilities a block at a time as from all neighbours #slow", function()
     local rows, given = blobs(1100), { perplexity = 400, max_iter = 2, angle = 0 }
     given.init = accel.random.new(2):normal { 1100, 2 }
     local linked, blocked = tsne(given):fit(rows), tsne(given, { method = "exact" }):fit(rows)
@@ -129,7 +129,7 @@ describe("TSNE", function()
     end
   end)
 
-  it("keeps clusters apart despite duplicates and a far outlier", function()
+  it("keeps clusters apart despite duplicates and a far outlier #slow", function()
     local rows, labels = blobs(200, "f32")
     rows:slice({ 2, 40 }):assign(rows[1])
     labels:slice({ 2, 40 }):assign(labels[1])
