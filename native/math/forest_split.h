@@ -93,8 +93,8 @@ FUNCTION rank_window window_around(split_choice choice) {
 }
 
 FUNCTION i32 bin_of(rank_window window, i32 rank) {
-  i32 bin = rank < window.low ? 0 : (i32)(((u32)rank - (u32)window.low) >> window.shift) + 1;
-  return rank == MISSING_RANK ? MISSING_BIN : bin < ABOVE_BIN ? bin : ABOVE_BIN;
+  u32 bin = rank < window.low ? 0 : (((u32)rank - (u32)window.low) >> window.shift) + 1;
+  return rank == MISSING_RANK ? MISSING_BIN : bin < ABOVE_BIN ? (i32)bin : ABOVE_BIN;
 }
 
 FUNCTION i32 last_rank_of(rank_window window, i32 bin) {

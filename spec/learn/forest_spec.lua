@@ -35,28 +35,6 @@ for _, device in ipairs(machine.devices) do
       assert.fails("use a regressor", model.fit, model, start_of("smooth", 200))
     end)
 
-    it("tries each column equally often, whichever carries the signal", function()
-      for _, width in ipairs { 3, 5, 8 } do
-        local rows = accel.linspace(0, 1, 2):reshape { 2, 1 } * accel.ones { width }
-        local model = classifier(there, { n_estimators = 2000, bootstrap = false, max_features = 1 })
-        assert.close(accel.full({ width }, 1 / width), model:fit(rows, { 1, 2 }).feature_importances_, 0.035)
-      end
-    end)
-
-    it("draws a pair of columns without favour", function()
-      -- The best of two of these five is the first in 4 of the 10 pairs, the next in 3, and so on.
-      local rows, y = {}, {}
-      for i = 1, 12 do
-        y[i], rows[i] = i > 6, {}
-        for column = 1, 5 do
-          rows[i][column] = i > 5 + column and 1 or 0
-        end
-      end
-      local stumps = { n_estimators = 2000, bootstrap = false, max_features = 2, max_depth = 1 }
-      local found = classifier(there, stumps):fit(rows, y).feature_importances_
-      assert.close({ 0.4, 0.3, 0.2, 0.1, 0 }, found, 0.035)
-    end)
-
     it("goes on past constant columns", function()
       local rows = accel.zeros { 90, 40 }
       rows:slice({}, 17):assign(number:slice { 1, 90 })
@@ -88,7 +66,10 @@ for _, device in ipairs(machine.devices) do
 
     it("parts neighbouring floats, and keeps targets of any size exactly", function()
       for dtype, gap in pairs { f32 = 2 ^ -23, f64 = 2 ^ -52 } do
-        local rows = accel.array({ { 1 }, { 1 + gap }, { 1 + 2 * gap }, { 2 }, { 3 } }, { dtype = dtype })
+        local rows = accel.array(
+          { { 1 }, { 1 + gap }, { 1 + 2 * gap }, { 2 }, { 3 } },
+          { dtype = dtype }
+        )
         local y = accel.array({ 1e14, 1e-20, 3e-20, 1 + gap, 1 }, { dtype = dtype })
         assert.same(y:totable(), regressor(there, EXACT):fit(rows, y):predict(rows):totable())
       end
@@ -166,12 +147,39 @@ describe("every device grows the CPU's trees", function()
 end)
 
 describe("a forest", function()
+  it("tries each column equally often, whichever carries the signal", function()
+    for _, width in ipairs { 3, 5, 8 } do
+      local rows = accel.linspace(0, 1, 2):reshape { 2, 1 } * accel.ones { width }
+      local model = classifier({ n_estimators = 2000, bootstrap = false, max_features = 1 })
+      assert.close(
+        accel.full({ width }, 1 / width),
+        model:fit(rows, { 1, 2 }).feature_importances_,
+        0.035
+      )
+    end
+  end)
+
+  it("draws a pair of columns without favour", function()
+    -- The best of two of these five is the first in 4 of the 10 pairs, the next in 3, and so on.
+    local rows, y = {}, {}
+    for i = 1, 12 do
+      y[i], rows[i] = i > 6, {}
+      for column = 1, 5 do
+        rows[i][column] = i > 5 + column and 1 or 0
+      end
+    end
+    local stumps = { n_estimators = 2000, bootstrap = false, max_features = 2, max_depth = 1 }
+    local found = classifier(stumps):fit(rows, y).feature_importances_
+    assert.close({ 0.4, 0.3, 0.2, 0.1, 0 }, found, 0.035)
+  end)
+
   it("has the same bits however its trees are batched among threads #slow", function()
     local _ <close> = machine.settings()
     local rows = accel.random.new(1):normal({ 70000, 2 }, { dtype = "f32" })
     local function bytes(threads)
       accel.set_threads(threads)
-      local model = regressor { n_estimators = 9, max_depth = 3, max_samples = 900, oob_score = true }
+      local model =
+        regressor { n_estimators = 9, max_depth = 3, max_samples = 900, oob_score = true }
       return accel.dumps(model:fit(rows, rows:sum { axis = 2 }))
     end
     assert.is_true(bytes(1) == bytes(4))
@@ -193,9 +201,15 @@ describe("a forest", function()
     assert.same(Y[1]:totable(), predicted[1])
     assert.same(predicted[1], model:predict_one(X[1]))
     local spoilt = Y:copy()
-    spoilt:slice({ 1, 150 }, 2):assign(~Y:slice({ 1, 150 }, 2))
+    spoilt:slice({ 1, 150 }, 2):assign(Y:slice({ 1, 150 }, 2):eq(false))
     assert.near(0.5, model:score(X, spoilt), 0.02)
-    assert.fails("y has shape 300, but the model predicts 300x2", model.score, model, X, label:gt(0))
+    assert.fails(
+      "y has shape 300, but the model predicts 300x2",
+      model.score,
+      model,
+      X,
+      label:gt(0)
+    )
     assert.fails("y has NaN at row 2", model.fit, model, { { 1 }, { 2 } }, { { 1, 2 }, { 1, NAN } })
   end)
 
@@ -207,7 +221,11 @@ describe("a forest", function()
     refuses("never negative", regressor { criterion = "poisson" })
     refuses("not all 0", regressor { criterion = "poisson" }, label * 0)
     refuses("class_weight names 7", classifier { class_weight = { [7] = 2 } })
-    assert.fails('criterion must be "squared_error" or "poisson"', regressor, { criterion = "absolute_error" })
+    assert.fails(
+      'criterion must be "squared_error" or "poisson"',
+      regressor,
+      { criterion = "absolute_error" }
+    )
     assert.fails('unknown option "monotonic_cst"', regressor, { monotonic_cst = { 1 } })
     local warm = classifier({ warm_start = true }):fit(X, label)
     refuses("the same classes", warm, label + 1)

@@ -243,7 +243,7 @@ local function each_forest(T, visit)
         splits = splits,
         thresholds = thresholds,
         leaves = leaves,
-        tiny = made.tiny,
+        tiny = made.tiny and rows > 0,
       }
     end
   end)
