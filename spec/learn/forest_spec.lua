@@ -219,6 +219,7 @@ describe("a forest", function()
     refuses("max_samples needs bootstrap = true", classifier { bootstrap = false, max_samples = 5 })
     refuses("max_samples comes to", classifier { max_samples = 1e9 })
     refuses("never negative", regressor { criterion = "poisson" })
+    refuses("too small to square", regressor(), label * 1e-200)
     refuses("not all 0", regressor { criterion = "poisson" }, label * 0)
     refuses("class_weight names 7", classifier { class_weight = { [7] = 2 } })
     assert.fails(

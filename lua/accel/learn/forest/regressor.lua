@@ -2,6 +2,7 @@ local array = require "accel.array"
 local estimator = require "accel.learn.estimator"
 local failure = require "accel.util.failure"
 local growing = require "accel.learn.forest.growing"
+local input = require "accel.learn.input"
 local is = require "accel.util.constraints"
 local predictors = require "accel.learn.predictors"
 local reduce = require "accel.array.reduce"
@@ -27,7 +28,8 @@ end
 ---@param context accel.FitContext
 ---@return table, string?
 local function fit(parameters, X, context)
-  local y <close> = array.reshape(context.y, { #X, context.y.size // #X })
+  local checked <close> = input.points(context.y, "y", X.dtype, X.device, true) -- gains are squares
+  local y <close> = array.reshape(checked, { #X, context.y.size // #X })
   if parameters.criterion == "poisson" then check_counts(y) end
   return growing.fit(parameters, X, context, {
     y = y,
