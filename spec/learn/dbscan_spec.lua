@@ -123,7 +123,7 @@ for _, device in ipairs(machine.devices) do
     end)
 
     it("agrees with lists of neighbours among outliers, duplicates and far offsets", function()
-      for seed = 1, device == "cpu" and 18 or 3 do
+      for seed = 1, device == "cpu" and not machine.sanitized and 18 or 3 do
         math.randomseed(seed)
         local rng, columns = accel.random.new(seed), ({ 2, 3, 20, 1, 6, 14 })[(seed - 1) % 6 + 1]
         local shape, unit = { math.random(300, 700), columns }, 2.0 ^ math.random(-20, 20)
@@ -197,6 +197,20 @@ describe("DBSCAN", function()
     assert.equal(1, accel.learn.metrics.adjusted_rand_score(blobs, labels))
   end)
 
+  it("gives the same labels by every algorithm at any thread count #slow", function()
+    local _ <close> = machine.settings()
+    local rng = accel.random.new(0)
+    local X, weighted = rng:normal { 9000, 3 }, { sample_weight = rng:uniform(9000) * 2 }
+    accel.set_threads(1)
+    local expected = DBSCAN({ eps = 0.2 }):fit_predict(X, nil, weighted)
+    assert.is_true(expected:max() > 10)
+    for i, algorithm in ipairs(ALGORITHMS) do
+      accel.set_threads(6 - i)
+      local model = DBSCAN { eps = 0.2, algorithm = algorithm }
+      assert.close(expected, model:fit_predict(X, nil, weighted))
+    end
+  end)
+
   it("ends a pipeline", function()
     local pipeline = accel.learn.Pipeline { accel.learn.MaxAbsScaler(), DBSCAN { min_samples = 2 } }
     assert.close({ 1, 0, 1 }, pipeline:fit_predict { { 100 }, { -100 }, { 70 } })
@@ -227,7 +241,7 @@ describe("DBSCAN", function()
     end)
   end
 
-  it("stops at Ctrl-C", function()
+  it("stops at Ctrl-C #slow", function()
     local result = process.succeed [[
       local X = accel.random.new(0):uniform({ 300000, 16 }, { dtype = "f32" })
       require("spec_host").interrupt_after(0.5)

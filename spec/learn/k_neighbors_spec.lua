@@ -109,7 +109,7 @@ for _, device in ipairs(machine.devices) do
 end
 
 describe("predicting from neighbours", function()
-  it("works through more distances and more shares than one block holds", function()
+  it("works through more distances and more shares than one block holds #slow", function()
     local rows = 2100
     local X = accel.random.new(0):permutation(rows):astype("f32"):reshape { rows, 1 }
     local given = learn.NearestNeighbors({ metric = "precomputed" }):fit(cases.manhattan(X, X))

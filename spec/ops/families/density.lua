@@ -113,7 +113,7 @@ local function add_sweeps(add, T, layout, n, d, metric, eps, extra)
       least = 3,
       enough = 3,
       points = function() return x end,
-      tiny = extra.tiny,
+      tiny = (extra.tiny or ""):find(goal) ~= nil,
     }
   end
 end
@@ -172,7 +172,8 @@ return {
     cases = function(add, T)
       for _, layout in ipairs { "boxes", "rows" } do
         add_sweeps(add, T, layout, 1, 1, "euclidean", 1, {})
-        local few = { tiny = true, weighted = true, skipped = 58 }
+        local tiny = layout == "boxes" and "cores joins borders" or T == "f32" and "joins" or "cores"
+        local few = { tiny = tiny, weighted = true, skipped = 58 }
         add_sweeps(add, T, layout, 67, 2, "euclidean", 0.5, few)
         add_sweeps(add, T, layout, 420, 3, "euclidean", 0.5, { skipped = 250, count = 150 })
         add_sweeps(add, T, layout, 70, 19, "sqeuclidean", 10, { weighted = true })
@@ -183,7 +184,7 @@ return {
           add_sweeps(add, T, layout, 40, 3, "minkowski", p < 1 and 1.5 or 0.75, { p = p })
         end
       end
-      add_sweeps(add, T, "matrix", 9, 1, "chebyshev", 0.25, { tiny = true })
+      add_sweeps(add, T, "matrix", 9, 1, "chebyshev", 0.25, { tiny = T == "f32" and "borders" })
       add_sweeps(add, T, "matrix", 131, 1, "chebyshev", 0.25, { skipped = 30, weighted = true })
     end,
     reference = function(args)
