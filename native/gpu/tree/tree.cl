@@ -161,10 +161,11 @@ FUNCTION void walk(walker at, findings *found) {
 }
 
 // For WALK_COUNT, the counts go in `indices`.
-KERNEL void tree_walk(ARRAY(const i64, order), ARRAY(const real, blocks), ARRAY(const real, boxes),
-                      ARRAY(const i64, firsts), ARRAY(const real, x), ARRAY(const real, queries),
-                      ARRAY(real, distances), ARRAY(i64, indices), ARRAY(const i64, ends),
-                      walk_plan plan, real radius) {
+ROOMY_KERNEL void tree_walk(ARRAY(const i64, order), ARRAY(const real, blocks),
+                            ARRAY(const real, boxes), ARRAY(const i64, firsts),
+                            ARRAY(const real, x), ARRAY(const real, queries),
+                            ARRAY(real, distances), ARRAY(i64, indices), ARRAY(const i64, ends),
+                            walk_plan plan, real radius) {
   SEEK(order), SEEK(blocks), SEEK(boxes), SEEK(firsts), SEEK(x), SEEK(queries);
   SEEK(distances), SEEK(indices), SEEK(ends);
   FOR_EACH(i, plan.end - plan.first) {
