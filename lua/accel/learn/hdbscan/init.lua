@@ -13,6 +13,7 @@ local options = require "accel.util.options"
 local space = require "accel.learn.hdbscan.space"
 local spanning = require "accel.learn.hdbscan.spanning"
 local text = require "accel.util.text"
+local tree = require "accel.learn.tree"
 local workspace = require "accel.learn.workspace"
 
 --- The metrics for which scikit-learn has no tree. There, and under brute force, its alpha divides
@@ -21,6 +22,9 @@ local SCALED_WHOLE = { cosine = true, sqeuclidean = true, precomputed = true }
 
 --- The most neighbours that `predict` holds at once.
 local BATCH_NEIGHBORS <const> = 1 << 22
+
+--- About where a card's sweep would fall behind a tree on the CPU; an estimate.
+local MOST_ROWS_TO_SWEEP <const> = 250000
 
 local exponent = is.number { above = 0, infinite = true }
 
@@ -80,6 +84,22 @@ local function add_centers(on, found, wanted, count, X, among)
         or native.empty({ 0, X.shape[2] }, X.dtype, X.device)
     end
   end
+end
+
+--- A card compares all pairs, so work that the CPU's tree would finish first counts as none.
+---@param parameters table
+---@param rows number
+---@param columns integer
+---@return number
+local function work(parameters, rows, columns)
+  if parameters.metric == "precomputed" then return 20 * rows * rows end
+  local search =
+    { rows = rows, columns = columns, queries = rows, metric = parameters.metric, device = "cpu" }
+  if parameters.algorithm == "brute" or not tree.pays(search) then
+    return 6 * rows * rows * columns
+  end
+  if rows > MOST_ROWS_TO_SWEEP then return 0 end
+  return 6 * rows * math.min(rows, 100 * 2 ^ columns) * columns
 end
 
 ---@param parameters table
@@ -198,14 +218,7 @@ definition = {
       default = none,
     },
   },
-  fit = {
-    -- A tree visits a number of rows that doubles with each column, and a few searches are made.
-    work = function(parameters, rows, columns)
-      if parameters.metric == "precomputed" then return 20 * rows * rows end
-      return 6 * rows * math.min(rows, 100 * 2 ^ math.min(columns, 60)) * columns
-    end,
-    run = fit,
-  },
+  fit = { work = work, run = fit },
   labels = "labels_",
   state = {
     labels_ = { "rows", dtype = "i64", range = { 0, "clusters" } },
