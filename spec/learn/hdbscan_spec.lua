@@ -38,7 +38,10 @@ for _, device in ipairs(machine.devices) do
     describe(("HDBSCAN in %s on %s"):format(dtype, device), function()
       it("gives scikit-learn's labels and probabilities", function()
         for index, case in ipairs(fixtures) do
-          if device == "cpu" or case.data == "blobs" then
+          -- Options for choosing clusters run on the host, so other devices try only the rest.
+          local given = case.parameters
+          local is_of_distances = given.metric or given.alpha or given.min_samples
+          if device == "cpu" or case.data == "blobs" and is_of_distances then
             local X = accel.array(fixtures.data.X[case.data])
             X = placed(case.parameters.metric == "precomputed" and manhattan(X, X) or X)
             local model = HDBSCAN(case.parameters):fit(X)

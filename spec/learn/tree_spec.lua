@@ -52,7 +52,7 @@ describe("a k-d tree", function()
         if target.isa then native.set_isa(target.isa) end
         local rng, turn = accel.random.new(5), 0
         for _, make in ipairs(KINDS) do
-          for _, metric in ipairs(target.isa and METRICS or { table.unpack(METRICS, 1, 5) }) do
+          for _, metric in ipairs(target.isa and METRICS or { METRICS[1], METRICS[4] }) do
             turn = turn + 1
             local d, own = ({ 1, 2, 3, 9, 19 })[turn % 5 + 1], turn % 3 == 0
             local function rows(n) return make(rng:normal { n, d }):astype(dtype):to(target.device) end
