@@ -24,20 +24,16 @@ FUNCTION force_law law_of(real a, real b, real repulsion, real step) {
   return law;
 }
 
-// One row's draws, `stride` apart.
-FUNCTION void draw_columns(GLOBAL const i32 *columns, GLOBAL const real *weights, entry_span span,
-                           i64 count, real phase, GLOBAL i32 *drawn, i64 stride) {
-  real total = 0, passed = 0;
+FUNCTION real total_of(GLOBAL const real *weights, entry_span span) {
+  real total = 0;
   for (i64 at = span.first; at < span.end; at++) total += weights[at];
-  real spacing = total / (real)count;
-  i64 draw = 0;
-  for (i64 at = span.first; at + 1 < span.end; at++) {
-    passed += weights[at];
-    for (; draw < count && ((real)draw + phase) * spacing < passed; draw++)
-      drawn[draw * stride] = columns[at];
-  }
-  i32 last = span.first < span.end ? columns[span.end - 1] : 0;
-  for (; draw < count; draw++) drawn[draw * stride] = last;
+  return total;
+}
+
+// How many of `count` draws fall within this much of a row's weight.
+FUNCTION i64 draws_within(real passed, real total, i64 count, real phase) {
+  real draws = ceil(passed * (real)count / total - phase);
+  return draws > 0 ? (draws < (real)count ? (i64)draws : count) : 0;
 }
 
 // The point to be pushed from, where `own` is below `count`.

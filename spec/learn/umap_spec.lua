@@ -150,6 +150,32 @@ describe("UMAP", function()
     assert.is_true((found[1] - found[3]):abs():max() > 0.1)
   end)
 
+  it("keeps small groups from drifting away", function()
+    local X = learn.datasets.make_blobs {
+      n_samples = 400,
+      centers = 100,
+      n_features = 5,
+      cluster_std = 0.01,
+      random_state = 0,
+    }
+    local points = fitted({ n_neighbors = 4 }, X).embedding_
+    local radii = distances_between(points, points:mean { axis = 1 })
+    assert.is_true(radii:max() < 2.5 * radii:median())
+  end)
+
+  it("reports its progress, and stops when the function for that raises", function()
+    local model, reached = fitted(QUICK, data.small), 0
+    local before = model.embedding_
+    finally(function() accel.set_progress(true) end)
+    accel.set_progress(function(name, fraction)
+      reached = fraction
+      if name == "UMAP:fit" and fraction > 0.5 then error "enough" end
+    end)
+    assert.fails("enough", model.fit, model:set_params { n_epochs = 1000000 }, data.small)
+    assert.is_true(reached < 0.9)
+    assert.equal(before, model.embedding_)
+  end)
+
   it("stretches a given start to a box, and parts its coincident points", function()
     local start = accel.array(data.small):slice({}, { 1, 2 })
     local low, high = start:min { axis = 1 }, start:max { axis = 1 }

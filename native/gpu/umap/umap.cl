@@ -15,7 +15,18 @@ KERNEL void umap_draws(ARRAY(const i64, starts), ARRAY(const i32, columns),
                        real phase) {
   SEEK(starts), SEEK(columns), SEEK(weights), SEEK(drawn);
   FOR_EACH(row, n) {
-    draw_columns(columns, weights, entries_of(starts, row, e), count, phase, drawn + row, n);
+    entry_span span = entries_of(starts, row, e);
+    real total = total_of(weights, span), passed = 0;
+    i64 at = span.first, covered = 0;
+    i32 column = 0;
+    // A warp goes draw by draw, so that its writes are coalesced.
+    for (i64 draw = 0; draw < count; draw++) {
+      for (; covered <= draw && at < span.end; at++) {
+        column = columns[at], passed += weights[at];
+        covered = draws_within(passed, total, count, phase);
+      }
+      drawn[draw * n + row] = column;
+    }
   }
 }
 

@@ -4,6 +4,7 @@ local array = require "accel.array"
 local eigen = require "accel.learn.spectral.eigen"
 local failure = require "accel.util.failure"
 local generator = require "accel.random.generator"
+local graph = require "accel.learn.graph"
 local input = require "accel.learn.input"
 local laplacian = require "accel.learn.spectral.laplacian"
 local native = require "accel.native"
@@ -69,10 +70,10 @@ end
 ---@return accel.Array
 local function eigenmap(on, matrix, count, rng)
   local _ <close> = progress.begin "UMAP:fit"
-  local graph = laplacian.of_sparse(on, matrix)
-  local found = eigen.leading(on, graph, {
-    count = math.min(count, graph.size - 1),
-    known = laplacian.trivial(on, graph),
+  local normalised = laplacian.of_sparse(on, matrix)
+  local found = eigen.leading(on, normalised, {
+    count = math.min(count, normalised.size - 1),
+    known = laplacian.trivial(on, normalised),
     tolerance = 0,
     relative_tolerance = TOLERANCE,
     most_products = MOST_PRODUCTS,
@@ -151,7 +152,7 @@ local function spectral(on, X, matrix, count, rng)
   end
   if pieces == 1 then return shapes end
   local centers = component_centers(on, X, components, count, rng)
-  local gaps, nearest = ops.nearest_neighbors(centers, centers, "chebyshev", 2, true, 1)
+  local gaps, nearest = graph.nearest(centers, 1, { metric = "chebyshev" })
   on:keep(nearest)
   local radii = on:take(on:multiply(on:keep(gaps), BOX_REACH), components.numbers)
   local placed = on:add(on:take(centers, components.numbers), on:multiply(shapes, radii))
