@@ -61,14 +61,16 @@ FUNCTION void find_memberships(GLOBAL const real *distances, i64 k, real connect
                                bool from_outside, GLOBAL real *weights) {
   i64 count = 0, first = from_outside ? 1 : 0;
   while (count < k && distances[count] < (real)INFINITY) count++;
-  real mean = 0, goal = log2((real)(k + 1 - first)), rate = 0;
-  for (i64 j = 0; j < count; j++) mean += distances[j] / (real)(count + 1 - first);
-  real radius = full_radius(distances, count, connectivity), unit = mean > 0 ? mean : 1;
+  real sum = 0, goal = log2((real)(k + 1 - first)), rate = 0;
+  for (i64 j = 0; j < count; j++) sum += distances[j];
+  real radius = full_radius(distances, count, connectivity);
+  real per_mean = fmin((real)(count + 1 - first) / sum, 1 / REAL_TINY);
+  GLOBAL real *gaps = weights; // until the rate is known
+  for (i64 j = 0; j < count; j++) gaps[j] = fmax(distances[j] - radius, (real)0) * per_mean;
   for (int step = 0; step < NEWTON_STEPS && rate < MOST_RATE; step++) {
     real total = 0, slope = 0;
     for (i64 j = first; j < count; j++) {
-      real gap = distances[j] > radius ? (distances[j] - radius) / unit : 0;
-      real weight = exp(-rate * gap);
+      real gap = gaps[j], weight = exp(-rate * gap);
       total += weight, slope += weight * gap;
     }
     if (!(total > goal * (1 + 4 * REAL_EPSILON))) break;
@@ -76,8 +78,5 @@ FUNCTION void find_memberships(GLOBAL const real *distances, i64 k, real connect
     rate = fmin(rate + rise, MOST_RATE);
     if (rise < rate * sqrt(REAL_EPSILON) / 8) break; // the next would be about its square
   }
-  for (i64 j = 0; j < k; j++) {
-    real gap = j < count && distances[j] > radius ? (distances[j] - radius) / unit : 0;
-    weights[j] = j < count ? exp(-rate * gap) : 0;
-  }
+  for (i64 j = 0; j < k; j++) weights[j] = j < count ? exp(-rate * gaps[j]) : 0;
 }

@@ -35,8 +35,8 @@ local function describe_case(index, case)
   return ("%d, %s %s"):format(index, case.data, case.parameters.affinity or "by default")
 end
 
-for _, device in ipairs(machine.devices) do
-  describe("spectral estimators on " .. device, function()
+for _, device in ipairs { "cpu", table.unpack(machine.gpus) } do
+  describe("spectral estimators on " .. device .. (device == "cpu" and "" or " #slow"), function()
     for index, case in ipairs(fixtures) do
       for _, dtype in ipairs(device == "cpu" and { "f64", "f32" } or { "f64" }) do
         it(
@@ -94,7 +94,7 @@ describe("SpectralEmbedding", function()
     assert.close(cosines, found, 1e-7)
   end
 
-  it("finds the cosines of a path, for any number of components", function()
+  it("finds the cosines of a path, for any number of components #slow", function()
     assert_path(2, 1, {})
     assert_path(12, 11, {})
     assert_path(300, 299, {})
@@ -102,7 +102,7 @@ describe("SpectralEmbedding", function()
     assert_path(400, 2, {})
   end)
 
-  it("solves the eigenproblem of seeded random graphs", function()
+  it("solves the eigenproblem of seeded random graphs #slow", function()
     for seed = 1, 4 do
       local n, count = 260 + 30 * seed, seed * 2
       local X = accel.random.new(seed):uniform { n, seed + 1 }

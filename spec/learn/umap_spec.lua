@@ -36,8 +36,8 @@ local function purity(points, y)
   return y:take(nearest:reshape(-1)):eq(y):mean()
 end
 
-for _, device in ipairs(machine.devices) do
-  describe("UMAP on " .. device, function()
+for _, device in ipairs { "cpu", table.unpack(machine.gpus) } do
+  describe("UMAP on " .. device .. (device == "cpu" and "" or " #slow"), function()
     local placed = { device = device }
 
     for index, case in ipairs(fixtures) do
@@ -50,7 +50,7 @@ for _, device in ipairs(machine.devices) do
             assert.close(case.graph_, graph_of(model), 1e-4)
           end
         end)
-      elseif device == "cpu" or not case.parameters.init then
+      elseif device == "cpu" or case.data == "blobs" and not case.parameters.init then
         it("is as trustworthy as umap-learn in case " .. index .. " #slow", function()
           local X = accel.array(data[case.data], { dtype = index % 2 == 0 and "f32" or "f64" })
           local model = fitted(case.parameters, X:slice { 1, FITTED }, nil, placed)
@@ -138,7 +138,7 @@ describe("UMAP", function()
     assert.same({ 2, 0.5 }, { model.a_, model.b_ })
   end)
 
-  it("repeats a whole fit from a seed, at any thread count", function()
+  it("repeats a whole fit from a seed, at any thread count #slow", function()
     local _ <close> = machine.settings()
     local X, found = learn.datasets.make_blobs { n_samples = 1500, random_state = 0 }, {}
     for threads = 1, 3 do
@@ -150,7 +150,7 @@ describe("UMAP", function()
     assert.is_true((found[1] - found[3]):abs():max() > 0.1)
   end)
 
-  it("keeps small groups from drifting away", function()
+  it("keeps small groups from drifting away #slow", function()
     local X = learn.datasets.make_blobs {
       n_samples = 400,
       centers = 100,

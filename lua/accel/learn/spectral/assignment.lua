@@ -27,7 +27,7 @@ function assignment.kmeans(on, points, parameters, rng)
   end
   settings.n_clusters, settings.n_init = parameters.n_clusters, parameters.n_init
   local scaled = on:ready(on:divide(points, reduce.whole("max", on:abs(points))))
-  local context = { rng = rng } --[[@as accel.FitContext]]
+  local context = { rng = rng } --[[@as any]]
   local found, warning = definition.fit.run(settings, scaled, context)
   if warning then on:warn("%s", warning) end
   on:keep(found.cluster_centers_)

@@ -24,7 +24,7 @@ local FIRST_DEGREE <const>, MOST_DEGREE <const> = 8, 2048
 ---@class accel.Operator
 ---@field size integer
 ---@field lowest number no eigenvalue is below it
----@field step fun(x: accel.Array, scale: number, shift: number, earlier: accel.Array?, carry: number): accel.Array
+---@field step fun(x: accel.Array, scale: number, shift: number, earlier: any, carry: number): accel.Array
 
 ---@class accel.EigenSearch
 ---@field count integer

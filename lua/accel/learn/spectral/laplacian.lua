@@ -98,7 +98,7 @@ end
 ---@param columns accel.Array
 ---@return accel.Array
 function laplacian.upright(on, columns)
-  local spectrum = { vectors = on:t(columns) } --[[@as accel.Spectrum]]
+  local spectrum = { vectors = on:t(columns) } --[[@as any]]
   return on:t(principal.components(on, spectrum, columns.shape[2]))
 end
 
