@@ -178,7 +178,7 @@ local function grown(trees, n, d, T)
 end
 
 local function each_grown(T, visit)
-  for i, size in ipairs { { 3, 9, 2 }, { 1, 1, 1 }, { 5, 700, 4 } } do
+  for i, size in ipairs { { 3, 9, 2 }, { 1, 1, 1 }, { 5, 700, 4 }, { 1, 30, 300 } } do
     local made = grown(size[1], size[2], size[3], T)
     made.d, made.tiny = size[3], i == 1
     visit(made, size[2])
@@ -234,7 +234,7 @@ local function each_forest(T, visit)
     local splits, thresholds, leaves = pack(packing(made, n, 3, 0, T))
     for _, rows in ipairs(made.tiny and { 5, 0 } or { n + 2 }) do
       local x = tensor.coarse({ rows, made.d }, T)
-      for i = 1, #x, 7 do
+      for i = 1, made.d < 300 and #x or 0, 7 do
         x[i] = 0 / 0
       end
       visit {
