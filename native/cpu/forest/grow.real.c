@@ -13,15 +13,28 @@ typedef struct {
 // Moves the rows that go left to the front. Each side keeps its order.
 STAGE split_slot part_rows(const tree_grower *grower, i32 *rows, waiting_node node,
                            split_choice choice) {
-  i32 *right_rows = grower->bins, left = 0;
-  i64 below = 0, above = 0;
+  const i32 *ranks = grower->best_column;
+  i32 highest_left = 0, lowest_right = MISSING_RANK;
   for (i32 i = 0; i < node.count; i++) {
-    i32 row = rows[i], rank = grower->best_column[i];
-    bool is_left = goes_left(choice, rank);
+    i32 is_right = -(ranks[i] > choice.cut);
+    i32 if_left = ranks[i] & ~is_right, if_right = ranks[i] | (MISSING_RANK & ~is_right);
+    highest_left = if_left > highest_left ? if_left : highest_left;
+    lowest_right = if_right < lowest_right ? if_right : lowest_right;
+  }
+  i32 below_row = 0, above_row = 0;
+  for (i32 i = 0; i < node.count; i++) {
+    i32 if_below = rows[i] & -(ranks[i] == highest_left);
+    i32 if_above = rows[i] & -(ranks[i] == lowest_right);
+    below_row = if_below > below_row ? if_below : below_row;
+    above_row = if_above > above_row ? if_above : above_row;
+  }
+  i64 below = mark_of(highest_left, below_row, true),
+      above = mark_of(lowest_right, above_row, false);
+  i32 *right_rows = grower->bins, left = 0;
+  for (i32 i = 0; i < node.count; i++) {
+    i32 row = rows[i], is_left = goes_left(choice, ranks[i]);
     rows[left] = right_rows[i - left] = row;
     left += is_left;
-    below = accel_max(below, mark_of(rank, row, true) & -(i64)is_left);
-    above = accel_max(above, mark_of(rank, row, false) & ((i64)is_left - 1));
   }
   memcpy(rows + left, right_rows, (size_t)(node.count - left) * sizeof *rows);
   return slot_of(choice, column_in_turn(grower->rules, node.key, choice.turn), node.begin, left,

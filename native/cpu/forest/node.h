@@ -124,8 +124,10 @@ ALWAYS_INLINE bool survey_with(tree_grower *grower, i64 targets) {
   grower->stride = stride_for(grower->channels);
   for (i64 lane = 0; lane < grower->stride; lane += WIDE_LANES)
     vstore_accum(totals + lane, (vaccum){0});
+  accum unit = weight_for(scale, 1); // a power of two, so multiplying by it is exact
   for (i64 i = 0; i < count; i++) {
-    i64 weight = whole_weight(scale, weights[i]);
+    i64 weight =
+        isinf(unit) ? whole_weight(scale, weights[i]) : accel_max((i64)(weights[i] * unit), 1);
     weights[i] = (accum)weight;
     total += weight;
     for (i64 t = 0, at = i * targets; t < targets; t++, at++) {
