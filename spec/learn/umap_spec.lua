@@ -150,17 +150,17 @@ describe("UMAP", function()
     assert.is_true((found[1] - found[3]):abs():max() > 0.1)
   end)
 
-  it("keeps small groups from drifting away #slow", function()
-    local X = learn.datasets.make_blobs {
-      n_samples = 400,
-      centers = 100,
-      n_features = 5,
-      cluster_std = 0.01,
-      random_state = 0,
-    }
-    local points = fitted({ n_neighbors = 4 }, X).embedding_
-    local radii = distances_between(points, points:mean { axis = 1 })
-    assert.is_true(radii:max() < 2.5 * radii:median())
+  -- A bias in the draws of edges bends a ring, though trustworthiness stays high.
+  it("keeps a ring round #slow", function()
+    local angles, unevenness = accel.linspace(0, 1.998 * math.pi, 1000), 0
+    local X = accel.stack({ angles:cos(), angles:sin() }, { axis = 2 })
+      + accel.random.new(0):normal({ 1000, 2 }, { scale = 0.02 })
+    for seed = 1, 5 do
+      local points = fitted({ random_state = seed }, X).embedding_
+      local radii = distances_between(points, points:mean { axis = 1 })
+      unevenness = unevenness + radii:std() / radii:mean() / 5
+    end
+    assert.is_true(unevenness < 0.25)
   end)
 
   it("reports its progress, and stops when the function for that raises", function()
