@@ -33,7 +33,7 @@ def peers_for(device: str) -> list[str]:
 
 def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[Row]:
     workload, peers = WORKLOADS[name], options.peers or peers_for(options.device)
-    peers = [peer for peer in peers if hasattr((CPU_PEERS | GPU_PEERS)[peer], name)]
+    peers = [peer for peer in peers if getattr((CPU_PEERS | GPU_PEERS)[peer], name, None)]
     if not peers:
         print(f"no peer does {name} here, so it is left out", file=sys.stderr)
         return
@@ -66,7 +66,8 @@ def run_alone(options: argparse.Namespace) -> None:
                 np.savez(Path(folder, "data.npz"), **data)
                 command = [options.lua, HERE / "ours.lua", options.device, name, folder]
                 seconds, added = numbers_printed_by(*command, options.repeats)
-            size = f"{len(data['x']):,} | {data['x'].nbytes / 2**20:.1f}"
+            rows = data["queries" if name.endswith("_predict") else "x"]
+            size = f"{len(rows):,} | {rows.nbytes / 2**20:.1f}"
             print(f"| {name} | {size} | {seconds:.3f} | {added:.0f} |", flush=True)
 
 

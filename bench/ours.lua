@@ -6,7 +6,8 @@ local now = require("accel.native").now
 
 local device, workload, folder, repeats, resident = ...
 
--- A function in an answer stands for a part that only checks the work, and is left off the clock.
+-- A function in an answer stands for a part that only checks the work, and is left off the clock. A
+-- solver that returns a function has only prepared, and that function is timed instead.
 local solvers = {}
 
 function solvers.kmeans(X)
@@ -49,9 +50,42 @@ function solvers.svc(X, y)
   return { decisions = function() return model:decision_function(X:slice { 1, 2000 }) end }
 end
 
+function solvers.dbscan(X)
+  local model = accel.learn.DBSCAN({ eps = 0.3, min_samples = 10, device = device }):fit(X)
+  return { labels = model.labels_, cores = model.core_sample_indices_ }
+end
+
+function solvers.hdbscan(X)
+  return { labels = accel.learn.HDBSCAN({ min_cluster_size = 15, device = device }):fit(X).labels_ }
+end
+
+function solvers.umap(X)
+  return { embedding = accel.learn.UMAP({ device = device }):fit_transform(X) }
+end
+
+function solvers.tsne(X)
+  return { embedding = accel.learn.TSNE({ device = device }):fit_transform(X) }
+end
+
+local function grown(X, y)
+  return accel.learn.RandomForestClassifier({ n_estimators = 30, device = device }):fit(X, y)
+end
+
+function solvers.forest(X, y, queries)
+  local model = grown(X, y)
+  return { predicted = function() return model:predict(queries) end }
+end
+
+function solvers.forest_predict(X, y, queries)
+  local model = grown(X, y)
+  return function() return { predicted = model:predict(queries) } end
+end
+
 local data, home = accel.read_npz(folder .. "/data.npz"), resident and device or "cpu"
-local X, y, few = data.x:to(home), data.y:to(home), { 1, math.max(#data.x // 50, 1000) }
-solvers[workload](X:slice(few), y:slice(few)) -- absorbs compilation
+local X, y, queries = data.x:to(home), data.y:to(home), data.queries and data.queries:to(home)
+local solve, few = solvers[workload], { 1, math.min(math.max(#X // 50, 1000), #X) }
+local trial = solve(X:slice(few), y:slice(few), queries) -- absorbs compilation
+if type(trial) == "function" then solve = solve(X, y, queries) end
 
 local function peak_mebibytes()
   local status <close> = assert(io.open "/proc/self/status")
@@ -69,7 +103,7 @@ local best, answer, before, added = math.huge, {}, peak_mebibytes(), nil
 for _ = 1, tonumber(repeats) do
   collectgarbage()
   local start = now()
-  answer = solvers[workload](X, y)
+  answer = solve(X, y, queries)
   best, added = math.min(best, now() - start), added or peak_mebibytes() - before
 end
 

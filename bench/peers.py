@@ -14,9 +14,20 @@ from typing import Any
 
 import numpy as np
 
-from workloads import CLUSTERS, COMPONENTS, LASSO_ALPHA, NEIGHBORS, ROUNDS
+from workloads import (
+    CLUSTERS,
+    COMPONENTS,
+    EPS,
+    LASSO_ALPHA,
+    MIN_CLUSTER_SIZE,
+    MIN_SAMPLES,
+    NEIGHBORS,
+    ROUNDS,
+    TREES,
+)
 
-# A function stands for a part that only checks the work, and is left off the clock.
+# A function stands for a part that only checks the work, and is left off the clock. A solver
+# that returns a function has only prepared, and that function is timed instead.
 Answer = dict[str, Any]
 
 # How many distances a GPU peer holds at once: 4 GB in f32.
@@ -73,9 +84,32 @@ class ScikitLearn(Peer):
         model = self.estimator("svm", "SVC")().fit(x, y)
         return {"decisions": lambda: model.decision_function(x[:2000])}
 
+    def dbscan(self, x: Any, _: Any) -> Answer:
+        model = self.estimator("cluster", "DBSCAN")(EPS, min_samples=MIN_SAMPLES, n_jobs=-1).fit(x)
+        return {"labels": model.labels_, "cores": model.core_sample_indices_}
+
+    def hdbscan(self, x: Any, _: Any) -> Answer:
+        model = self.estimator("cluster", "HDBSCAN")(MIN_CLUSTER_SIZE, n_jobs=-1, copy=False)
+        return {"labels": model.fit(x).labels_}
+
+    def tsne(self, x: Any, _: Any) -> Answer:
+        return {"embedding": self.estimator("manifold", "TSNE")(n_jobs=-1).fit_transform(x)}
+
+    def grown(self, x: Any, y: Any) -> Any:
+        return self.estimator("ensemble", "RandomForestClassifier")(TREES, n_jobs=-1).fit(x, y)
+
+    def forest(self, x: Any, y: Any, queries: Any, _: Any) -> Answer:
+        model = self.grown(x, y)
+        return {"predicted": lambda: model.predict(queries)}
+
+    def forest_predict(self, x: Any, y: Any, queries: Any, _: Any) -> Callable[[], Answer]:
+        model = self.grown(x, y)
+        return lambda: {"predicted": model.predict(queries)}
+
 
 class Intelex(ScikitLearn):
     module = "sklearnex"
+    hdbscan = None  # it has none
 
     def estimator(self, family: str, name: str) -> Any:
         return super().estimator("preview." + family if name == "Lasso" else family, name)
@@ -95,6 +129,54 @@ class Faiss(Peer):
         import faiss
 
         return {"indices": faiss.knn(x[: len(x) // 10], x, NEIGHBORS)[1]}
+
+
+class FastHdbscan(Peer):
+    module = "fast_hdbscan"
+
+    def hdbscan(self, x: Any, _: Any) -> Answer:
+        import fast_hdbscan
+
+        return {"labels": fast_hdbscan.HDBSCAN(min_cluster_size=MIN_CLUSTER_SIZE).fit(x).labels_}
+
+
+class UmapLearn(Peer):
+    module = "umap"
+
+    def umap(self, x: Any, _: Any) -> Answer:
+        import umap
+
+        # On few rows it would search by brute force, and leave its usual way to be compiled.
+        return {"embedding": umap.UMAP(force_approximation_algorithm=True).fit_transform(x)}
+
+
+class OpenTsne(Peer):
+    module = "openTSNE"
+
+    def tsne(self, x: Any, _: Any) -> Answer:
+        import openTSNE
+
+        return {"embedding": np.asarray(openTSNE.TSNE(n_jobs=-1).fit(x))}
+
+
+class LightGbm(Peer):
+    """Its forest, which has a tree for each class."""
+
+    module = "lightgbm"
+
+    def forest(self, x: Any, y: Any, queries: Any, _: Any) -> Answer:
+        import lightgbm
+
+        model = lightgbm.LGBMClassifier(
+            boosting_type="rf",
+            n_estimators=TREES,
+            num_leaves=1024,
+            subsample=0.632,
+            subsample_freq=1,
+            feature_fraction_bynode=x.shape[1] ** -0.5,
+            verbose=-1,
+        ).fit(x, y)
+        return {"predicted": lambda: model.predict(queries)}
 
 
 def query_blocks(x: Any) -> list[Any]:
@@ -198,16 +280,27 @@ class CuPy(Formulas):
         return {"indices": cupy.concatenate(found)}
 
 
-CPU_PEERS = {"scikit-learn": ScikitLearn, "intelex": Intelex, "faiss": Faiss, "numpy": NumPy}
+CPU_PEERS = {
+    "scikit-learn": ScikitLearn,
+    "intelex": Intelex,
+    "faiss": Faiss,
+    "numpy": NumPy,
+    "fast_hdbscan": FastHdbscan,
+    "umap-learn": UmapLearn,
+    "openTSNE": OpenTsne,
+    "lightgbm": LightGbm,
+}
 GPU_PEERS = {"pytorch": PyTorch, "cupy": CuPy}
 
 
 def main(name: str, workload: str, folder: str, repeats: str, resident: str = "") -> None:
     peer = (CPU_PEERS | GPU_PEERS)[name]()
-    solve: Callable[[Any, Any], Answer] = getattr(peer, workload)
+    solve: Callable[..., Any] = getattr(peer, workload)
     data = list(np.load(Path(folder, "data.npz")).values())
     few = max(len(data[0]) // 50, 1000)
-    solve(*(peer.upload(part[:few]) for part in data))  # absorbs imports and compilation
+    trial = solve(*(peer.upload(part[:few]) for part in data))  # absorbs imports and compilation
+    if callable(trial):
+        solve, data = solve(*map(peer.upload, data)), []
     placed, best = list(map(peer.upload, data)) if resident else [], float("inf")
     for _ in range(int(repeats)):
         peer.wait()

@@ -1,5 +1,6 @@
 """The benchmark problems: their data, their targets, and how an answer to each is judged."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,6 +13,10 @@ ROUNDS = 20
 NEIGHBORS = 10
 COMPONENTS = 16
 LASSO_ALPHA = 0.01
+EPS, MIN_SAMPLES = 0.3, 10
+MIN_CLUSTER_SIZE = 15
+TREES = 30
+HELD_OUT = 50_000
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ class Workload:
 
     target: float
     target_peers: tuple[str, ...]  # against any other peer, the target is to be ahead
-    make: Callable[[float], Arrays]  # x, and perhaps y
+    make: Callable[[float], Arrays]  # x and y, and perhaps queries and their truth
     flaw: Callable[[Arrays, Arrays, Arrays], str | None]
 
 
@@ -39,6 +44,12 @@ def sparse_line(rows: float, columns: int) -> Arrays:
     x = rng.normal(size=(int(rows), columns))
     truth = rng.normal(size=columns) * (rng.random(columns) < 0.2)
     return {"x": x, "y": x @ truth + rng.normal(size=int(rows))}
+
+
+def classes_and_queries(rows: float, queries: float) -> Arrays:
+    x, y = blobs(int(rows) + int(queries), 32, 5, 0.4).values()
+    cut = int(rows)
+    return {"x": x[:cut], "y": y[:cut], "queries": x[cut:], "truth": y[cut:]}
 
 
 def inertia(x: np.ndarray, centers: np.ndarray) -> float:
@@ -109,6 +120,52 @@ def svc_flaw(data: Arrays, answer: Arrays, reference: Arrays) -> str | None:
     return f"a decision differs by {gap:.1e}" if gap > 0.01 else None
 
 
+def dbscan_flaw(_: Arrays, answer: Arrays, reference: Arrays) -> str | None:
+    """A row on the border of two clusters may join either, so only core rows must agree."""
+    cores = reference["cores"]
+    if not np.array_equal(answer["cores"] - 1, cores):
+        return "the core rows differ"
+    ours, theirs = answer["labels"], reference["labels"] + 1
+    if not np.array_equal(ours == 0, theirs == 0):
+        return "the noise differs"
+    return None if np.array_equal(ours[cores], theirs[cores]) else "the core rows' clusters differ"
+
+
+def hdbscan_flaw(_: Arrays, answer: Arrays, reference: Arrays) -> str | None:
+    from sklearn.metrics import adjusted_rand_score
+
+    score = adjusted_rand_score(reference["labels"], answer["labels"])
+    return f"the adjusted Rand index is {score:.4f}" if score < 0.99 else None
+
+
+def trustworthiness(x: np.ndarray, embedding: np.ndarray, k: int = 5, sample: int = 1000) -> float:
+    """Over the first rows only, since the whole takes n by n memory."""
+
+    def distances_from(points: np.ndarray, row: int) -> np.ndarray:
+        distances = ((points - points[row]) ** 2).sum(1)
+        distances[row] = np.inf
+        return distances
+
+    rows, penalty = min(sample, len(x)), 0
+    for row in range(rows):
+        true = distances_from(x, row)
+        shown = np.argpartition(distances_from(embedding, row), k)[:k]
+        penalty += np.maximum((true < true[shown, None]).sum(1) + 1 - k, 0).sum()
+    return 1 - 2 * penalty / (rows * k * (2 * len(x) - 3 * k - 1))
+
+
+def no_lower(name: str, score: Callable[[Arrays, Arrays], float]) -> Callable[..., str | None]:
+    def flaw(data: Arrays, answer: Arrays, reference: Arrays) -> str | None:
+        ours, theirs = score(data, answer), score(data, reference)
+        print(f"{name}: {ours:.4f}, and the peer's {theirs:.4f}", file=sys.stderr)
+        return f"{name} is {ours:.4f}, not {theirs:.4f}" if ours < theirs - 0.01 else None
+
+    return flaw
+
+
+embedding_flaw = no_lower("trustworthiness", lambda d, a: trustworthiness(d["x"], a["embedding"]))
+forest_flaw = no_lower("accuracy", lambda d, a: (a["predicted"] == d["truth"]).mean())
+
 SKLEARN = ("scikit-learn", "intelex")
 
 WORKLOADS = {
@@ -126,4 +183,21 @@ WORKLOADS = {
         no_higher(logistic_objective),
     ),
     "svc": Workload(1.5, SKLEARN, lambda s: blobs(20_000 * s, 32, 2, 0.25), svc_flaw),
+    "dbscan": Workload(8, SKLEARN, lambda s: blobs(200_000 * s, 3, 20, 10), dbscan_flaw),
+    "hdbscan": Workload(
+        3,
+        (*SKLEARN, "fast_hdbscan"),
+        lambda s: blobs(50_000 * s, 8, 20, 3, np.float64),
+        hdbscan_flaw,
+    ),
+    "umap": Workload(4, ("umap-learn",), lambda s: blobs(20_000 * s, 50, 10, 3), embedding_flaw),
+    "tsne": Workload(
+        1.5, (*SKLEARN, "openTSNE"), lambda s: blobs(10_000 * s, 50, 10, 3), embedding_flaw
+    ),
+    "forest": Workload(
+        3, SKLEARN, lambda s: classes_and_queries(100_000 * s, HELD_OUT), forest_flaw
+    ),
+    "forest_predict": Workload(
+        2, SKLEARN, lambda s: classes_and_queries(100_000 * min(s, 1), 1_000_000 * s), forest_flaw
+    ),
 }
