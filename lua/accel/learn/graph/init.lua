@@ -7,9 +7,9 @@ local metrics = require "accel.learn.graph.metrics"
 local ops = require("accel.native").ops
 local order = require "accel.array.order"
 local reduce = require "accel.array.reduce"
-local selection = require "accel.array.select"
 local text = require "accel.util.text"
 local tree = require "accel.learn.tree"
+local undirected = require "accel.learn.graph.undirected"
 local workspace = require "accel.learn.workspace"
 
 local graph = {}
@@ -116,69 +116,6 @@ function graph.nearest_to(X, queries, k, search)
   return ops.nearest_neighbors(rows, sought, metric, p, false, k)
 end
 
---- Each link as row * n + column, counted from 0, and then each again reversed.
----@param indices accel.Array
----@return accel.Array
-local function link_keys(indices)
-  local on <close> = workspace.new(indices.device, "i64")
-  local n, links = #indices, { indices.size }
-  local from, to = on:column(on:count_up(n, 0)), on:subtract(indices, 1)
-  local forward = on:reshape(on:add(on:multiply(from, n), to), links)
-  local backward = on:reshape(on:add(on:multiply(to, n), from), links)
-  return array.copy(on:join { forward, backward })
-end
-
---- The different keys in order, and the place among them of each key given.
----@param keys accel.Array
----@return accel.Array, accel.Array
-local function distinct(keys)
-  local on <close> = workspace.new(keys.device, "i64")
-  local sorted, sources = on:sort(keys)
-  local firsts = on:keep(order.first_of_each(sorted))
-  local places = array.full(keys.shape, 0, "i64", keys.device)
-  selection.put(places, sources, on:cumsum(firsts), 1)
-  return selection.take(sorted, firsts, 1), places
-end
-
----@class accel.Links
----@field starts accel.Array where each row's links begin, from 0, and then their number
----@field rows accel.Array i32
----@field columns accel.Array i32, rising within a row
----@field forward accel.Array the weight from row to column, or 0
----@field backward accel.Array the weight from column to row, or 0
-
---- Every pair that is linked in either direction, once from each end.
----@param indices accel.Array for each row, different rows that it links to
----@param weights accel.Array of those links
----@return accel.Links
-function graph.undirected(indices, weights)
-  local on <close> = workspace.new(weights.device, weights.dtype)
-  local n, links = #indices, indices.size
-  local keys, places
-  do
-    local both_ways <close> = link_keys(indices)
-    keys, places = distinct(both_ways)
-    on:keep(keys)
-    on:keep(places)
-  end
-  local function placed(first)
-    local values = array.full(keys.shape, 0, weights.dtype, weights.device)
-    local targets = on:slice(places, { first, first + links - 1 })
-    selection.put(values, targets, on:reshape(weights, { links }), 1)
-    return values
-  end
-  local function counted_from_1(operation)
-    local inner <close> = on:nested()
-    return array.copy(inner:add(inner[operation](inner, keys, n), 1), "i32")
-  end
-  local row_starts = on:keep(array.count_up(n + 1, 0, n, keys.device))
-  return {
-    starts = array.copy(on:subtract(on:keep(ops.search_sorted(keys, row_starts, false)), 1)),
-    rows = counted_from_1 "floor_divide",
-    columns = counted_from_1 "remainder",
-    forward = placed(1),
-    backward = placed(links + 1),
-  }
-end
+graph.undirected = undirected
 
 return graph
