@@ -8,6 +8,7 @@ card before the clock starts and its answer stays there.
 import importlib
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -137,7 +138,11 @@ class FastHdbscan(Peer):
     def hdbscan(self, x: Any, _: Any) -> Answer:
         import fast_hdbscan
 
-        return {"labels": fast_hdbscan.HDBSCAN(min_cluster_size=MIN_CLUSTER_SIZE).fit(x).labels_}
+        # Unlike scikit-learn, it does not count a row among its own samples.
+        model = fast_hdbscan.HDBSCAN(
+            min_cluster_size=MIN_CLUSTER_SIZE, min_samples=MIN_CLUSTER_SIZE - 1
+        )
+        return {"labels": model.fit(x).labels_}
 
 
 class UmapLearn(Peer):
@@ -146,6 +151,7 @@ class UmapLearn(Peer):
     def umap(self, x: Any, _: Any) -> Answer:
         import umap
 
+        warnings.simplefilter("ignore")  # of its next defaults, and of a graph in pieces
         # On few rows it would search by brute force, and leave its usual way to be compiled.
         return {"embedding": umap.UMAP(force_approximation_algorithm=True).fit_transform(x)}
 

@@ -89,6 +89,8 @@ static inline bool try_column(tree_grower *grower, const i32 *ranks, i32 turn, s
 // `best_column`.
 static inline split_choice choose_split(tree_grower *grower, u64 key) {
   forest_rules rules = grower->rules;
+  // Every column that parts two rows gains the same, and the first would win.
+  if (grower->count == 2) rules.max_features = 1;
   split_choice best = {0};
   bool has_varied = false;
   for (i32 turn = 0; turn < (has_varied ? rules.max_features : rules.d);) {

@@ -28,7 +28,7 @@ local growing = {}
 
 --- The values that are sorted at once, and the trees times rows of a batch, on the host and on a card.
 local HOST_SORT <const>, CARD_SORT <const> = 1 << 18, 1 << 22
-local HOST_BATCH <const>, CARD_BATCH <const> = 1 << 19, 1 << 25
+local HOST_BATCH <const>, CARD_BATCH <const> = 1 << 20, 1 << 25
 
 --- What the importances of one tree's columns add up to. Whole numbers total alike in any order.
 local WHOLE_SHARE <const> = 2.0 ^ 42
