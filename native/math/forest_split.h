@@ -12,6 +12,8 @@
 #define MISSING_RANK 0x7fffffff
 #define MOST_FOREST_ROWS (1 << 29)
 #define SMALL_NODE 64
+#define ROWS_PER_BIN 8
+#define FEWEST_BINS 48
 #define CLOSER_LOOKS 2
 #define WHOLE_BITS 52
 
@@ -70,9 +72,14 @@ FUNCTION i32 column_in_turn(forest_rules rules, u64 key, i32 turn) {
   return drawn_column(key, turn, (i32)rules.d, (int)rules.column_bits);
 }
 
-FUNCTION rank_window window_over(i32 lowest, i32 highest) {
+// A bin for each rank if they fit. Otherwise a few rows share a bin, since a cut costs more than a
+// row.
+FUNCTION rank_window window_over(i32 lowest, i32 highest, i64 count) {
   rank_window window = {lowest, 0};
-  while (highest > lowest && (highest - lowest) >> window.shift >= WINDOW_BINS) window.shift++;
+  if (highest <= lowest || highest - lowest < WINDOW_BINS) return window;
+  i64 bins = count / ROWS_PER_BIN;
+  bins = bins < FEWEST_BINS ? FEWEST_BINS : bins > WINDOW_BINS ? WINDOW_BINS : bins;
+  while ((highest - lowest) >> window.shift >= bins) window.shift++;
   return window;
 }
 

@@ -255,7 +255,7 @@ describe("a forest", function()
     local _ <close> = setmetatable({}, { __close = function() accel.set_progress(true) end })
     accel.set_threads(1)
     accel.set_progress(function(name, fraction) error(("%s at %g"):format(name, fraction), 0) end)
-    local rows, model = accel.ones { 131072, 1 }, regressor { n_estimators = 16, max_samples = 9 }
+    local rows, model = accel.ones { 131072, 1 }, regressor { n_estimators = 32, max_samples = 9 }
     assert.fails("RandomForestRegressor:fit at 0.25", model.fit, model, rows, rows)
     assert.is_nil(model.n_features_in_)
   end)

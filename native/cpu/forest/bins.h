@@ -70,7 +70,7 @@ static inline i32 find_window(const i32 *ranks, i64 count, rank_window *window) 
     highest = ranks[i] > highest ? ranks[i] : highest;
     highest_present = present > highest_present ? present : highest_present;
   }
-  *window = window_over(lowest, highest_present);
+  *window = window_over(lowest, highest_present, count);
   return lowest == highest ? 0 : bin_of(*window, highest_present) + 1;
 }
 
