@@ -11,6 +11,7 @@ local function logistic() return learn.LogisticRegression { tol = 1e-8, max_iter
 local makers = {
   ridge = learn.Ridge,
   logistic = logistic,
+  forest = function() return learn.RandomForestClassifier { random_state = 0 } end,
   pipeline = function() return learn.Pipeline { learn.StandardScaler(), logistic() } end,
 }
 

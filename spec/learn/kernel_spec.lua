@@ -205,14 +205,11 @@ for _, device in ipairs(machine.devices) do
     it("give the same planes far from the origin", function()
       local near = ((accel.array(small.X) * 16):rint() / 16):astype "f32"
       for name, y in pairs { SVC = small.four, SVR = small.y } do
-        local model = new(
-          name,
-          {
-            kernel = "linear",
-            tol = 1e-4,
-            decision_function_shape = name == "SVC" and "ovo" or nil,
-          }
-        )
+        local model = new(name, {
+          kernel = "linear",
+          tol = 1e-4,
+          decision_function_shape = name == "SVC" and "ovo" or nil,
+        })
         local answer = model.decision_function or model.predict
         local expected, normals = answer(model:fit(near, y), near), model.coef_
         assert.close(expected, answer(model:fit(near + 2000, y), near + 2000), 2e-3)
@@ -433,5 +430,22 @@ describe("kernel methods", function()
       { ACCEL_THREADS = 2 }
     ).out
     assert.is_true(tonumber(growth) < 8)
+  end)
+end)
+
+describe("a precomputed kernel", function()
+  it("cross-validates as the kernel that it holds does", function()
+    local X, y = accel.learn.datasets.make_classification { n_samples = 60, random_state = 0 }
+    for _, name in ipairs { "SVC", "SVR", "KernelRidge" } do
+      local function scores(kernel, input)
+        return accel.learn.cross_val_score(
+          accel.learn[name] { kernel = kernel },
+          input,
+          y,
+          { cv = 3 }
+        )
+      end
+      assert.close(scores("linear", X), scores("precomputed", X:matmul(X:t())), 0.01)
+    end
   end)
 end)

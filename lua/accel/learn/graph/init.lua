@@ -1,12 +1,10 @@
 --- The graph of each row's nearest neighbours, which the embeddings start from. Every result is on
 --- the device of its input, and belongs to the caller.
-local array = require "accel.array"
 local descent = require "accel.learn.graph.descent"
 local failure = require "accel.util.failure"
 local metrics = require "accel.learn.graph.metrics"
 local ops = require("accel.native").ops
-local order = require "accel.array.order"
-local reduce = require "accel.array.reduce"
+local precomputed = require "accel.learn.neighbors.precomputed"
 local text = require "accel.util.text"
 local tree = require "accel.learn.tree"
 local undirected = require "accel.learn.graph.undirected"
@@ -37,22 +35,7 @@ local function check_precomputed(distances, columns)
       distances.shape[2]
     )
   end
-  local least = reduce.whole("min", distances)
-  if least < 0 then
-    failure.raise('with metric "precomputed", X must hold distances, but has %s', text.show(least))
-  end
-end
-
---- Of the k + 1 least in a row, leaves out the row's own, or else the last.
----@param on accel.Workspace
----@param distances accel.Array
----@param k integer
----@return accel.Array, accel.Array
-local function least_of_others(on, distances, k)
-  local least, indices = order.rank(distances, 2, { values = true, indices = true, k = k + 1 })
-  local is_own = on:eq(on:keep(indices), on:column(on:count_up(#distances)))
-  local others = on:keep((select(2, order.rank(is_own, 2, { indices = true, k = k }))))
-  return array.copy(on:pick(on:keep(least), others)), array.copy(on:pick(indices, others))
+  precomputed.check(distances, "brute")
 end
 
 ---@param rows accel.Array
@@ -83,7 +66,7 @@ function graph.nearest(X, k, search)
   local named = metrics.effective(search.metric or "euclidean", p)
   if named == "precomputed" then
     check_precomputed(X, #X)
-    return least_of_others(on, X, k)
+    return precomputed.nearest_neighbors(X, true, k)
   end
   local rows, metric = metrics.prepare(on, X, named, p)
   local built <close> = tree_for(rows, rows, metric)
@@ -107,7 +90,7 @@ function graph.nearest_to(X, queries, k, search)
   local named = metrics.effective(search.metric or "euclidean", p)
   if named == "precomputed" then
     check_precomputed(queries, #X)
-    return order.rank(queries, 2, { values = true, indices = true, k = k })
+    return precomputed.nearest_neighbors(queries, false, k)
   end
   local rows, metric = metrics.prepare(on, X, named, p)
   local sought = metrics.prepare(on, queries, named, p)

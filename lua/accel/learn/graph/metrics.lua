@@ -12,18 +12,13 @@ local MOST_GROWTH = { f32 = 1e22, f64 = 1e162 }
 local aliases = { l2 = "euclidean", l1 = "manhattan", cityblock = "manhattan" }
 local named_exponents = { [1] = "manhattan", [2] = "euclidean", [math.huge] = "chebyshev" }
 
-metrics.names = is.one_of {
-  "euclidean",
-  "sqeuclidean",
-  "manhattan",
-  "chebyshev",
-  "minkowski",
-  "cosine",
-  "l1",
-  "l2",
-  "cityblock",
-  "precomputed",
-}
+local effective =
+  { "euclidean", "sqeuclidean", "manhattan", "chebyshev", "minkowski", "cosine", "precomputed" }
+
+metrics.effective_names = is.one_of(effective)
+metrics.names = is.one_of(
+  table.move({ "l1", "l2", "cityblock" }, 1, 3, #effective + 1, { table.unpack(effective) })
+)
 
 --- The one name that stands for a metric and its aliases.
 ---@param metric string

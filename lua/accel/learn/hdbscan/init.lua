@@ -239,17 +239,7 @@ definition = {
     _least_lambda = { is.number { at_least = 0, infinite = true } },
     _cores = { "rows", resident = true },
     _rows = { "rows", "width", resident = true, optional = true },
-    _metric = {
-      is.one_of {
-        "euclidean",
-        "sqeuclidean",
-        "manhattan",
-        "chebyshev",
-        "minkowski",
-        "cosine",
-        "precomputed",
-      },
-    },
+    _metric = { metrics.effective_names },
     _p = { exponent },
     _min_samples = { is.integer(1) },
     _alpha = { alphas },

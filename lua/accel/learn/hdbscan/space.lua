@@ -3,6 +3,7 @@ local array = require "accel.array"
 local failure = require "accel.util.failure"
 local native = require "accel.native"
 local order = require "accel.array.order"
+local precomputed = require "accel.learn.neighbors.precomputed"
 local reduce = require "accel.array.reduce"
 local text = require "accel.util.text"
 local tree = require "accel.learn.tree"
@@ -36,10 +37,7 @@ function space.check_distances(distances, columns)
     local shape = text.shape(distances.shape)
     failure.raise('with metric "precomputed", X must be square, got shape %s', shape)
   end
-  local least = reduce.whole("min", distances)
-  if least < 0 then
-    failure.raise('with metric "precomputed", X must hold distances, but has %s', text.show(least))
-  end
+  precomputed.check(distances, "brute")
 end
 
 --- Boruvka's rounds need exact symmetry, so a matrix that has it only to rounding is copied.

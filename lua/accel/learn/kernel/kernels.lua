@@ -10,6 +10,10 @@ local ops = native.ops
 
 local kernels = {}
 
+---@param parameters table
+---@return boolean
+function kernels.is_pairwise(parameters) return parameters.kernel == "precomputed" end
+
 --- These are fields of the fit, so that later changes to the parameters cannot spoil it.
 ---@class accel.Kernel
 ---@field _kernel string

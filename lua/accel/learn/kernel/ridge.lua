@@ -136,6 +136,7 @@ local penalty = is.number { at_least = 0 }
 
 return estimator.define {
   name = "KernelRidge",
+  is_pairwise = kernels.is_pairwise,
   supervised = true,
   parameters = {
     alpha = { is.any_of(penalty, is.list_of(penalty)), default = 1 },

@@ -7,6 +7,7 @@ local estimator = require "accel.learn.estimator"
 local failure = require "accel.util.failure"
 local generator = require "accel.random.generator"
 local is = require "accel.util.constraints"
+local kernels = require "accel.learn.kernel.kernels"
 local machine = require "accel.learn.kernel.machine"
 local native = require "accel.native"
 local none = require "accel.util.none"
@@ -107,6 +108,7 @@ methods.predict_log_proba = { run = predict_log_proba }
 
 return estimator.define {
   name = "SVC",
+  is_pairwise = kernels.is_pairwise,
   classifier = true,
   parameters = machine.parameters {
     probability = { is.boolean, default = false },

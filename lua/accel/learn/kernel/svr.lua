@@ -4,6 +4,7 @@ local array = require "accel.array"
 local estimator = require "accel.learn.estimator"
 local failure = require "accel.util.failure"
 local is = require "accel.util.constraints"
+local kernels = require "accel.learn.kernel.kernels"
 local machine = require "accel.learn.kernel.machine"
 local planes = require "accel.learn.kernel.planes"
 local predictors = require "accel.learn.predictors"
@@ -69,6 +70,7 @@ end
 
 return estimator.define {
   name = "SVR",
+  is_pairwise = kernels.is_pairwise,
   supervised = true,
   parameters = machine.parameters { epsilon = { is.number { at_least = 0 }, default = 0.1 } },
   fit = machine.fit(fit),

@@ -35,17 +35,7 @@ function store.state(targets)
     _rows = { "n_samples_fit_", "width", resident = true },
     _targets = targets,
     _p = { exponent },
-    effective_metric_ = {
-      is.one_of {
-        "euclidean",
-        "sqeuclidean",
-        "manhattan",
-        "chebyshev",
-        "minkowski",
-        "cosine",
-        "precomputed",
-      },
-    },
+    effective_metric_ = { metrics.effective_names },
     n_samples_fit_ = { is.integer(1) },
   }
 end
