@@ -42,7 +42,18 @@ function predictors.regressor_methods(predict)
   }
 end
 
---- `predict`, and `score` as the accuracy. With several targets, a row is right if all of them are.
+--- The weighted share of the rows whose targets are all right.
+---@param on accel.Workspace
+---@param codes accel.Array
+---@param predicted accel.Array
+---@return number
+function predictors.share_right(on, codes, predicted)
+  local shape = { #codes, codes.size // #codes }
+  local right = on:along("all", on:eq(on:reshape(codes, shape), on:reshape(predicted, shape)), 2)
+  return on:mean(on:ready(right))
+end
+
+--- `predict`, and `score` as the accuracy.
 ---@param classify accel.Predict gives each row's place in `classes_`, as i64
 ---@return table<string, accel.EstimatorMethod>
 function predictors.classifier_methods(classify)
@@ -54,7 +65,7 @@ function predictors.classifier_methods(classify)
     end
     local on <close> = workspace.new(codes.device, model._dtype)
     on.weights = context.weights
-    return on:mean(on:ready(on:along("all", on:eq(on:reshape(context.y, codes.shape), codes), 2)))
+    return predictors.share_right(on, context.y, codes)
   end
   return {
     predict = { gives_classes = true, run = classify },

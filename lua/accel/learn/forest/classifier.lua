@@ -11,7 +11,6 @@ local none = require "accel.util.none"
 local predictors = require "accel.learn.predictors"
 local reduce = require "accel.array.reduce"
 local settings = require "accel.learn.forest.settings"
-local text = require "accel.util.text"
 local trees = require "accel.learn.forest.trees"
 local view = require "accel.array.view"
 local workspace = require "accel.learn.workspace"
@@ -30,17 +29,6 @@ local function winners(on, means, targets)
     on:reshape(means, { #means, targets, means.shape[2] // targets }),
     3
   )
-end
-
---- A row counts as right if all its targets are.
----@param on accel.Workspace
----@param codes accel.Array
----@param predicted accel.Array
----@return number
-local function accuracy(on, codes, predicted)
-  local shape = { #codes, codes.size // #codes }
-  local right = on:along("all", on:eq(on:reshape(codes, shape), on:reshape(predicted, shape)), 2)
-  return on:mean(on:ready(right))
 end
 
 --- Each row's weight times those of its classes, or nil if all are 1.
@@ -99,7 +87,7 @@ local function fit(parameters, X, context)
     judge = function(on, means)
       local by_target = on:reshape(means, { #X, targets, classes })
       return {
-        oob_score_ = accuracy(on, y, winners(on, means, targets)),
+        oob_score_ = predictors.share_right(on, y, winners(on, means, targets)),
         oob_decision_function_ = targets == 1 and means
           or on:keep(view.permute(by_target, { 1, 3, 2 })),
       }
@@ -123,21 +111,6 @@ local function classify(model, X)
     array.assign(on:slice(codes, range), winners(on, means, targets))
   end
   return view.reshape(codes, targets == 1 and { #X } or codes.shape)
-end
-
----@param model table
----@param X accel.Array
----@param context table
----@return number
-local function score(model, X, context)
-  local on <close> = workspace.new(X.device, X.dtype)
-  local predicted = on:keep(classify(model, X))
-  if predicted.size ~= context.y.size then
-    local given, made = text.shape(context.y.shape), text.shape(predicted.shape)
-    failure.raise("y has shape %s, but the model predicts %s", given, made)
-  end
-  on.weights = context.weights
-  return accuracy(on, context.y, predicted)
 end
 
 --- Rows x classes, or with several targets rows x targets x classes.
@@ -171,7 +144,6 @@ local function check_state(fields)
 end
 
 local methods = predictors.classifier_methods(classify)
-methods.score.run = score
 methods.predict_proba = { run = predict_proba }
 methods.predict_log_proba = { run = predict_log_proba }
 methods.apply = trees.apply

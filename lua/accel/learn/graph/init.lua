@@ -18,7 +18,6 @@ local MOST_ROWS <const> = 0x7ffffffe -- so that an index fits in an i32
 ---@field metric string? euclidean by default
 ---@field p number?
 ---@field generator accel.Generator? without one the search is exact
----@field exact boolean?
 
 --- The declaration of an estimator's `metric` parameter.
 ---@param default string
@@ -38,19 +37,36 @@ local function check_precomputed(distances, columns)
   precomputed.check(distances, "brute")
 end
 
----@param rows accel.Array
----@param queries accel.Array
----@param metric string
----@return accel.Tree? built only if it beats brute force
-local function tree_for(rows, queries, metric)
-  local search = {
+--- Without `queries` the rows are their own, and each leaves itself out.
+---@param X accel.Array
+---@param queries accel.Array?
+---@param k integer
+---@param search accel.GraphSearch
+---@return accel.Array distances, accel.Array indices
+local function find(X, queries, k, search)
+  local asked, skip_self, p = queries or X, queries == nil, search.p or 2
+  local named = metrics.effective(search.metric or "euclidean", p)
+  if named == "precomputed" then
+    check_precomputed(asked, #X)
+    return precomputed.nearest_neighbors(asked, skip_self, k)
+  end
+  local on <close> = workspace.new(asked.device, asked.dtype)
+  local rows, metric = metrics.prepare(on, X, named, p)
+  local sought = queries and metrics.prepare(on, queries, named, p) or rows
+  local size = {
     rows = #rows,
     columns = rows.shape[2],
-    queries = #queries,
+    queries = #sought,
     metric = metric,
     device = rows.device,
   }
-  return tree.pays(search) and tree.build(rows) or nil
+  if tree.pays(size) then
+    local built <close> = tree.build(rows)
+    return built:search("nearest_neighbors", sought, metric, p, skip_self, k)
+  elseif skip_self and search.generator and descent.pays(rows, metric, k) then
+    return descent.nearest(rows, metric, k, search.generator)
+  end
+  return ops.nearest_neighbors(rows, sought, metric, p, skip_self, k)
 end
 
 --- The k nearest other rows to each row, nearest first. Among many wide rows, some may be missed.
@@ -59,22 +75,8 @@ end
 ---@param search accel.GraphSearch?
 ---@return accel.Array distances, accel.Array indices
 function graph.nearest(X, k, search)
-  search = search or {}
   if #X > MOST_ROWS then failure.raise("X has more than %d rows", MOST_ROWS) end
-  local on <close> = workspace.new(X.device, X.dtype)
-  local p = search.p or 2
-  local named = metrics.effective(search.metric or "euclidean", p)
-  if named == "precomputed" then
-    check_precomputed(X, #X)
-    return precomputed.nearest_neighbors(X, true, k)
-  end
-  local rows, metric = metrics.prepare(on, X, named, p)
-  local built <close> = tree_for(rows, rows, metric)
-  if built then return built:search("nearest_neighbors", rows, metric, p, true, k) end
-  if search.generator and not search.exact and descent.pays(rows, metric, k) then
-    return descent.nearest(rows, metric, k, search.generator)
-  end
-  return ops.nearest_neighbors(rows, rows, metric, p, true, k)
+  return find(X, nil, k, search or {})
 end
 
 --- The k nearest rows of X to each query, exactly. With "precomputed", only the length of X counts.
@@ -83,21 +85,7 @@ end
 ---@param k integer at most the number of rows
 ---@param search accel.GraphSearch?
 ---@return accel.Array distances, accel.Array indices
-function graph.nearest_to(X, queries, k, search)
-  search = search or {}
-  local on <close> = workspace.new(queries.device, queries.dtype)
-  local p = search.p or 2
-  local named = metrics.effective(search.metric or "euclidean", p)
-  if named == "precomputed" then
-    check_precomputed(queries, #X)
-    return precomputed.nearest_neighbors(queries, false, k)
-  end
-  local rows, metric = metrics.prepare(on, X, named, p)
-  local sought = metrics.prepare(on, queries, named, p)
-  local built <close> = tree_for(rows, sought, metric)
-  if built then return built:search("nearest_neighbors", sought, metric, p, false, k) end
-  return ops.nearest_neighbors(rows, sought, metric, p, false, k)
-end
+function graph.nearest_to(X, queries, k, search) return find(X, queries, k, search or {}) end
 
 graph.undirected = undirected
 

@@ -52,7 +52,7 @@ local function of_neighbors(on, X, choice)
   local matrix
   do
     local inner <close> = on:nested()
-    local search = { metric = is_given and "precomputed" or "euclidean", exact = true }
+    local search = { metric = is_given and "precomputed" or "euclidean" }
     local distances, indices = graph.nearest(X, k - 1, search)
     array.assign(inner:keep(distances), 0.5)
     local links = sparse.adopt(inner, graph.undirected(inner:keep(indices), distances))

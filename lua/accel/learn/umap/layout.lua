@@ -1,6 +1,6 @@
 --- UMAP's stochastic descent. In a step every point feels one pull and a few pushes from the others as
 --- they stood before it, so no update races with another. Steps must be that short: a point that met
---- several neighbours where they used to be would forget all but the last, and sheets would tear.
+--- several neighbours at stale positions would forget all but the last, and sheets would tear.
 local array = require "accel.array"
 local generator = require "accel.random.generator"
 local native = require "accel.native"
