@@ -37,6 +37,20 @@ describe("Canvas:quadmesh", function()
         end
       end)
 
+      it("reduces hundreds of cells to a pixel, less those that are NaN", function()
+        local rng = accel.random.new(0)
+        local z = rng:uniform({ 40, 1200 }):lt(0.1):where(NAN, rng:normal { 40, 1200 })
+        local blocks = z:reshape({ 2, 20, 3, 400 }):transpose({ 1, 3, 2, 4 }):reshape { 2, 3, 8000 }
+        for name, expected in pairs {
+          count = blocks:isfinite():sum { axis = 3 },
+          mean = blocks:nanmean { axis = 3 },
+          min = blocks:nanmin { axis = 3 },
+          max = blocks:nanmax { axis = 3 },
+        } do
+          assert.close(expected, draw(sized(3, 2), z, nil, nil, raster[name] "z").values, 1e-12, name)
+        end
+      end)
+
       it("covers each pixel once when zoomed in, even by a billion", function()
         local rng = accel.random.new(2)
         local x, y = spread({ -3, -1, 1, 3 }, { -3, -1, 1, 3 })

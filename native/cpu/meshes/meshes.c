@@ -1,18 +1,10 @@
-// Draws quadmeshes and triangles.
+// Draws curvilinear meshes and triangles.
 #include "core/interrupt.h"
-#include "cpu/meshes/corners.h"
-#include "cpu/raster/sink.h"
+#include "cpu/meshes/job.h"
 #include "math/raster_fill.h"
-#include "ops/raster_mesh_plans.h"
 
 // A shape of this many pixels is worth a check for an interrupt.
 enum { LARGE_SHAPE = 2048 };
-
-typedef struct {
-  mesh_plan plan;
-  mesh_arrays arrays;
-  raster_target target;
-} mesh_job;
 
 ALWAYS_INLINE void fill_as(raster_sink *sink, const raster_shape *shape, int kind) {
   for (i32 y = shape->box.bottom; y < shape->box.top; y++)
@@ -27,18 +19,6 @@ ALWAYS_INLINE void fill(raster_sink *sink, const raster_shape *shape, int kind) 
     fill_as(sink, shape, SHAPE_BOX);
   else
     fill_as(sink, shape, kind);
-}
-
-static accel_status draw_tiles(const mesh_job *job, i64 scratch_bytes,
-                               void (*draw)(const void *, raster_sink *, i64, i64)) {
-  const mesh_plan *plan = &job->plan;
-  return raster_run(&job->target,
-                    (raster_job){.items = tile_count(plan->shapes / plan->columns, plan->columns),
-                                 .block = 1,
-                                 .hits = plan->shapes + job->target.pixels,
-                                 .scratch_bytes = scratch_bytes,
-                                 .draw = draw,
-                                 .glyph = job});
 }
 
 // Curvilinear meshes
@@ -165,75 +145,7 @@ static void draw_curved(const void *glyph, raster_sink *sink, i64 index, i64 end
 CPU_OP(raster_curved_mesh) {
   mesh_job job = {.arrays = {accel_array_data(args->x), accel_array_data(args->y)}};
   ACCEL_TRY(mesh_plan_curved(args, &job.plan, &job.target));
-  return draw_tiles(&job, sizeof(curved_scratch), draw_curved);
-}
-
-// Meshes whose sides follow the axes
-
-// The hits of a tile's row of cells on a row of pixels, which are the same for all its rows.
-typedef struct {
-  pixel_span spans[TILE_COLUMNS];
-  i32 pixels[SINK_QUEUE], cells[SINK_QUEUE];
-  i64 hits; // may be more than are listed
-} straight_scratch;
-
-static void place_columns(const mesh_job *job, mesh_tile tile, straight_scratch *own) {
-  const mesh_plan *plan = &job->plan;
-  own->hits = 0;
-  for (i32 i = 0; i < tile.columns; i++) {
-    pixel_span span = own->spans[i] =
-        mesh_span(plan->kind, job->arrays.x, plan->x, plan->x_axis, plan->x_even, tile.column + i);
-    for (i32 x = span.begin; x < span.end && own->hits <= SINK_QUEUE; x++, own->hits++)
-      if (own->hits < SINK_QUEUE) own->pixels[own->hits] = x, own->cells[own->hits] = i;
-  }
-}
-
-static void add_row_of_hits(raster_sink *sink, i64 columns, i32 first_pixel, i64 first_cell) {
-  const straight_scratch *own = sink->scratch;
-  if (own->hits > SINK_QUEUE) {
-    for (i64 i = 0; i < columns; i++)
-      for (i32 x = own->spans[i].begin; x < own->spans[i].end; x++)
-        raster_add(sink, first_pixel + x, first_cell + i, 0);
-    return;
-  }
-  if (sink->queued + own->hits > SINK_QUEUE) raster_flush(sink);
-  i64 queued = sink->queued, hits = own->hits;
-  for (i64 i = 0; i < hits; i++) sink->pixels[queued + i] = first_pixel + own->pixels[i];
-  for (i64 i = 0; i < hits; i++) sink->rows[queued + i] = first_cell + own->cells[i];
-  memset(sink->amounts + queued, 0, (size_t)hits * sizeof(double));
-  sink->queued += (int)hits;
-  if (sink->queued == SINK_QUEUE) raster_flush(sink);
-}
-
-static void draw_straight(const void *glyph, raster_sink *sink, i64 index, i64 end) {
-  const mesh_job *job = glyph;
-  const mesh_plan *plan = &job->plan;
-  for (; index < end; index++) {
-    mesh_tile tile = tile_at(plan->shapes / plan->columns, plan->columns, index);
-    bool is_placed = false;
-    for (i64 row = tile.row; row < tile.end_row; row++) {
-      pixel_span up =
-          mesh_span(plan->kind, job->arrays.y, plan->y, plan->y_axis, plan->y_even, row);
-      if (up.begin >= up.end) continue;
-      if (!is_placed) place_columns(job, tile, sink->scratch);
-      is_placed = true;
-      i64 first_cell = row * plan->columns + tile.column;
-      for (i32 y = up.begin; y < up.end && (y == up.begin || !accel_interrupted()); y++)
-        add_row_of_hits(sink, tile.columns, y * sink->width, first_cell);
-    }
-  }
-}
-
-CPU_OP(raster_straight_mesh) {
-  mesh_job job = {.arrays = {accel_array_data(args->x), accel_array_data(args->y)}};
-  ACCEL_TRY(mesh_plan_straight(args, &job.plan, &job.target));
-  return draw_tiles(&job, sizeof(straight_scratch), draw_straight);
-}
-
-CPU_OP(raster_even_mesh) {
-  mesh_job job = {0};
-  ACCEL_TRY(mesh_plan_even(args, &job.plan, &job.target));
-  return draw_tiles(&job, sizeof(straight_scratch), draw_straight);
+  return draw_tiles(&job, job.plan.shapes, sizeof(curved_scratch), draw_curved);
 }
 
 // Triangles
