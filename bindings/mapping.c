@@ -4,6 +4,8 @@
 
 #include "io/mapping.h"
 
+#include <signal.h>
+
 void check_mapped_files(lua_State *L) {
   accel_status status = accel_check_mappings(&settings_of(L)->client);
   if (status != ACCEL_OK) raise_failure(L, status);
@@ -21,7 +23,18 @@ static int map_file(lua_State *L) {
   return 1;
 }
 
-static const luaL_Reg functions[] = {{"map_file", map_file}, {NULL, NULL}};
+// (function, ...) calls it, and puts back the handler of SIGBUS if that has been replaced.
+static int keeping_bus_handler(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  struct sigaction before;
+  sigaction(SIGBUS, NULL, &before);
+  int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+  sigaction(SIGBUS, &before, NULL);
+  return status == LUA_OK ? lua_gettop(L) : lua_error(L);
+}
+
+static const luaL_Reg functions[] = {
+    {"map_file", map_file}, {"keeping_bus_handler", keeping_bus_handler}, {NULL, NULL}};
 
 void open_mapping(lua_State *L) {
   luaL_setfuncs(L, functions, 0);

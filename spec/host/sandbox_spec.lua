@@ -9,7 +9,7 @@ local with_cairo = machine.exists(machine.modules .. "/accel/cairo.so") and it o
 
 local REFUSED = [[
   await_line begin_read begin_replacement call_interruptibly catch_interrupts commit_replacement csv_classify
-  csv_read csv_skip_rows csv_split csv_write file_stamp finish_read gate map_file next_block
+  csv_read csv_skip_rows csv_split csv_write file_stamp finish_read gate keeping_bus_handler map_file next_block
   open_feed open_utf8 read_into set_allocator set_card_turn set_fault set_isa set_memory_limit
   stop_watching terminal_size text_check_utf8 text_convert text_finish text_first_wide text_line
   text_line_start text_load text_part text_rows_end text_trim_end watch_lines watched_coroutines
@@ -73,7 +73,7 @@ describe("accel_sandbox", function()
     state:sandbox()
     assert.matches("n_clusters", state:run "return require('accel.help').text(accel.learn.KMeans)")
     assert.equal(1, state:run "return accel.mpi.solo.size")
-    assert.fails("sandbox has no such module", state.run, state, "return accel.mpi.world")
+    assert.fails("sandbox does not allow this", state.run, state, "return accel.mpi.world")
   end)
 
   it("serves the rest of accel.h", function()

@@ -1,6 +1,7 @@
 local accel = require "accel"
 local machine = require "spec.helpers.machine"
 local process = require "spec.helpers.process"
+local ranks = require "spec.helpers.ranks"
 
 local function mapped(path) return accel.read_npy(path, { mmap = true }) end
 local function is_mapped(path) return process.read("/proc/self/maps"):find(path, 1, true) ~= nil end
@@ -68,6 +69,20 @@ describe("read_npy with mmap", function()
       print(before == require("spec_host").signal_handlers())
     ]]
     assert.equal("true\n", process.lua({ "-e", script }).out)
+  end)
+
+  it("still outlives a lost page once MPI has started #slow", function()
+    if not ranks.available then return pending "needs MPI" end
+    local folder <close> = process.folder()
+    local script = [[
+      local accel = require "accel"
+      accel.write_npy(PATH, accel.zeros(100000))
+      local a = accel.read_npy(PATH, { mmap = true })
+      print(accel.mpi.world.size, io.open(PATH, "w"):close())
+      print(pcall(a.sum, a))
+    ]]
+    local result = process.lua { "-e", ("PATH = %q"):format(folder.path .. "/a.npy"), "-e", script }
+    assert.matches("^1\ttrue\nfalse\t.*was cut short", result.out)
   end)
 
   it("leaves any other bus error to the host #slow", function()

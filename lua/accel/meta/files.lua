@@ -17,6 +17,7 @@
 ---@field commit_replacement fun(handle: file*, path: string)
 ---@field read_into fun(handle: file*, path: string, a: accel.Array): boolean whether it was filled
 ---@field map_file fun(handle: file*, path: string, bytes: integer): accel.Array read-only u8
+---@field keeping_bus_handler fun(work: function, ...): ... puts back SIGBUS's handler afterwards
 ---@field write_from fun(handle: file*, path: string, bytes: accel.Bytes)
 ---@field swap_bytes fun(a: accel.Array, width: integer)
 ---@field widen fun(a: accel.Array, bytes: accel.Bytes, encoding: string): boolean whether all fit

@@ -1,11 +1,13 @@
 --- Finds the MPI plug-in.
 local failure = require "accel.util.failure"
+local native = require "accel.native"
 
 local plugin = {}
 
 ---@return accel.MpiTransport? transport, string? why_not
 function plugin.find()
-  local found, transport = pcall(require, "accel.mpi_transport")
+  -- UCX, which MPI may use, takes over the signal by which accel survives a mapped file cut short.
+  local found, transport = pcall(native.keeping_bus_handler, require, "accel.mpi_transport")
   if found then return transport end
   local reason = tostring(transport)
   if not reason:find "accel%.mpi_transport" then error(transport, 0) end
