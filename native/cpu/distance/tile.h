@@ -40,13 +40,13 @@ static inline void find_origin(const real *x, i64 rows, i64 d, real *origin) {
     for (i64 f = 0; f < d; f++) origin[f] += x[row * d + f] * share;
 }
 
-// Fills panel[0..d) with `rows` rows less `origin`, which may be NULL, repeating the last row in
-// spare lanes. Returns their squared lengths.
-ALWAYS_INLINE panel_column pack_panel(const real *x, i64 rows, i64 d, const real *origin,
-                                      panel_column *panel) {
+// Fills panel[0..count) with `rows` rows of `d` less `origin`, which may be NULL, repeating the
+// last row in spare lanes. Returns their squared lengths.
+ALWAYS_INLINE panel_column pack_columns(const real *x, i64 rows, i64 count, i64 d,
+                                        const real *origin, panel_column *panel) {
   panel_column lengths = {{{0}}};
   i64 f = 0;
-  for (; rows == PANEL_ROWS && f + COLUMN_GROUP <= d; f += COLUMN_GROUP) {
+  for (; rows == PANEL_ROWS && f + COLUMN_GROUP <= count; f += COLUMN_GROUP) {
     UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
       vreal columns[COLUMN_GROUP];
       vload_columns(x + v * d * LANES + f, d, columns);
@@ -57,7 +57,7 @@ ALWAYS_INLINE panel_column pack_panel(const real *x, i64 rows, i64 d, const real
       }
     }
   }
-  for (; f < d; f++) {
+  for (; f < count; f++) {
     UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
       vreal value = {0};
       UNROLLED for (int lane = 0; lane < LANES; lane++) {
@@ -69,6 +69,11 @@ ALWAYS_INLINE panel_column pack_panel(const real *x, i64 rows, i64 d, const real
     }
   }
   return lengths;
+}
+
+ALWAYS_INLINE panel_column pack_panel(const real *x, i64 rows, i64 d, const real *origin,
+                                      panel_column *panel) {
+  return pack_columns(x, rows, d, d, origin, panel);
 }
 
 // Prepares `rows` rows for tile_estimates, padded to whole tiles by repeating the last. `lengths`

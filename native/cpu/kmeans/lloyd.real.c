@@ -87,17 +87,33 @@ static void accumulate_chunk(const void *data, accel_chunk chunk) {
   totals[job->partial_size - 1] = (accum)changes;
 }
 
-static void combine_partials(const accel_kmeans_accumulate_args *args, const pass_job *job,
-                             i64 chunks) {
+typedef struct {
+  const accel_kmeans_accumulate_args *args;
+  accum *partials;
+  i64 size, chunks;
+} combine_job;
+
+static void combine_chunk(const void *data, accel_chunk chunk) {
+  const combine_job job = *(const combine_job *)data;
+  accum *totals = job.partials;
+  for (i64 part = 1; part < job.chunks; part++)
+    for (i64 i = chunk.begin; i < chunk.end; i++) totals[i] += totals[part * job.size + i];
+  real *offsets = accel_array_data(job.args->offsets);
+  i64 end = accel_min(chunk.end, job.args->k * job.args->d);
+  for (i64 cell = chunk.begin; cell < end; cell++) offsets[cell] = (real)totals[cell];
+}
+
+static accel_status combine_partials(const accel_kmeans_accumulate_args *args, const pass_job *job,
+                                     i64 chunks) {
   accum *totals = job->partials;
   i64 size = job->partial_size, cells = args->k * args->d;
   if (chunks == 0) memset(totals, 0, (size_t)size * sizeof(accum));
-  for (i64 chunk = 1; chunk < chunks; chunk++)
-    for (i64 i = 0; i < size; i++) totals[i] += totals[chunk * size + i];
-  real *offsets = accel_array_data(args->offsets), *masses = accel_array_data(args->masses);
-  for (i64 cell = 0; cell < cells; cell++) offsets[cell] = (real)totals[cell];
+  ACCEL_TRY(accel_parallel_for(size, accel_max(rows_per_chunk(chunks), 4096), 0, combine_chunk,
+                               &(combine_job){args, totals, size, chunks}));
+  real *masses = accel_array_data(args->masses);
   for (i64 c = 0; c < args->k; c++) masses[c] = (real)totals[cells + c];
   *(i32 *)accel_array_data(args->changed) = totals[size - 1] > 0;
+  return ACCEL_OK;
 }
 
 CPU_OP(kmeans_accumulate) {
@@ -122,11 +138,11 @@ CPU_OP(kmeans_accumulate) {
   job.partials = accel_array_data(&partials);
   i64 scratch = nearest_scratch_bytes(&job.set) + args->k * args->d * (i64)sizeof(real);
   ACCEL_TRY(accel_parallel_for(args->n, rows, scratch, accumulate_chunk, &job));
-  combine_partials(args, &job, chunks);
-  return ACCEL_OK;
+  return combine_partials(args, &job, chunks);
 }
 
 CPU_OP(kmeans_update) {
+  enum { PIECE = 256 };
   real *centers = accel_array_data(args->centers);
   const real *offsets = accel_array_data(args->offsets), *masses = accel_array_data(args->masses);
   *args->relabelled = *(const i32 *)accel_array_data(args->changed);
@@ -135,10 +151,12 @@ CPU_OP(kmeans_update) {
   for (i64 c = 0; c < args->k; c++) *args->empty += !(masses[c] > 0);
   if (*args->empty > 0 && !args->despite_empty) return ACCEL_OK;
   for (i64 c = 0; c < args->k; c++) {
-    for (i64 at = c * args->d; at < (c + 1) * args->d && masses[c] > 0; at++) {
-      real moved = centers[at] + offsets[at] / masses[c];
-      *args->shift += ((accum)moved - centers[at]) * ((accum)moved - centers[at]);
-      centers[at] = moved;
+    for (i64 at = c * args->d, end = at + args->d; at < end && masses[c] > 0; at += PIECE) {
+      real moved[PIECE], mass = masses[c];
+      i64 count = accel_min(PIECE, end - at);
+      for (i64 f = 0; f < count; f++) moved[f] = centers[at + f] + offsets[at + f] / mass;
+      *args->shift += squared_distance(moved, centers + at, count);
+      memcpy(centers + at, moved, (size_t)count * sizeof(real));
     }
   }
   return ACCEL_OK;

@@ -9,6 +9,7 @@ typedef struct {
   const real *centers;
   real *origin, *packed, *lengths;
   i64 k, d;
+  real longest; // of `lengths`
 } center_set;
 
 // `storage` backs the set, and must outlive it.
@@ -20,6 +21,7 @@ static inline accel_status prepare_centers(const accel_array *centers, accel_arr
   *set = (center_set){accel_array_data(centers), memory, memory + d, memory + d + padded * d, k, d};
   find_origin(set->centers, k, d, set->origin);
   pack_rows(set->centers, k, d, set->origin, set->packed, set->lengths);
+  for (i64 c = 0; c < k; c++) set->longest = fmax(set->longest, set->lengths[c]);
   return ACCEL_OK;
 }
 
@@ -36,15 +38,6 @@ static __attribute__((noinline)) void estimate_all(const center_set *set, const 
   i64 d = set->d, k = set->k, bytes = d * (i64)sizeof(panel_column);
   i64 fetched = 0, fetch_per_tile = bytes * TILE_ROWS / k;
   UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) least->part[v] = vsplat((real)INFINITY);
-  if (d > WIDE_COLUMNS) {
-    wide_estimates(panel, packed, lengths, k, d, estimates);
-    for (i64 c = 0; c < k; c += TILE_ROWS) {
-      panel_column lowest = tile_least(estimates++);
-      UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) least->part[v] =
-          vmin(least->part[v], lowest.part[v]);
-    }
-    return;
-  }
   for (i64 c = 0, due = 0; c < k; c += TILE_ROWS) {
     for (due = accel_min(due + fetch_per_tile, bytes); fetched < due; fetched += 64)
       __builtin_prefetch(ahead + fetched);
@@ -56,6 +49,37 @@ static __attribute__((noinline)) void estimate_all(const center_set *set, const 
     }
     estimates++;
   }
+}
+
+// The same for wide rows, whose squared lengths it gives. A stretch of them is packed and used in
+// the first-level cache, while the next is fetched.
+static __attribute__((noinline)) panel_column estimate_wide(const center_set *set, const real *x,
+                                                            i64 rows, panel_column *panel,
+                                                            tile *estimates, panel_column *least) {
+  i64 d = set->d, tiles = accel_divide_up(set->k, TILE_ROWS), count = accel_min(rows, PANEL_ROWS);
+  panel_column lengths = {{{0}}};
+  for (i64 t = 0; t < tiles; t++) estimates[t] = tile_of_lengths(set->lengths + t * TILE_ROWS);
+  for (i64 f = 0; f < d; f += STRETCH_COLUMNS) {
+    i64 columns = accel_min(STRETCH_COLUMNS, d - f), fetched = 0;
+    panel_column part = pack_columns(x + f, count, columns, d, set->origin + f, panel);
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) lengths.part[v] += part.part[v];
+    const real *ahead = f + columns < d     ? x + f + columns
+                        : rows > PANEL_ROWS ? x + PANEL_ROWS * d
+                                            : x;
+    for (i64 t = 0; t < tiles; t++) {
+      for (; fetched * tiles < (t + 1) * count; fetched++)
+        for (size_t byte = 0; byte < STRETCH_COLUMNS * sizeof(real); byte += 64)
+          __builtin_prefetch((const char *)(ahead + fetched * d) + byte, 0, 2);
+      add_stretch(&estimates[t], panel, set->packed + t * TILE_ROWS * d + f, columns, d);
+    }
+  }
+  *least = tile_least(estimates);
+  for (i64 t = 1; t < tiles; t++) {
+    panel_column lowest = tile_least(&estimates[t]);
+    UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) least->part[v] =
+        vmin(least->part[v], lowest.part[v]);
+  }
+  return lengths;
 }
 
 // Each centre within a row's limit adds TALLY plus its index, so that a lone one can be read back.
@@ -92,14 +116,19 @@ ALWAYS_INLINE void find_nearest(const center_set *set, const real *x, i64 rows, 
                                 i64 nearest[PANEL_ROWS]) {
   i64 d = set->d, count = accel_min(rows, PANEL_ROWS);
   panel_column *panel = scratch, *estimates = panel + d;
-  panel_column lengths = pack_panel(x, count, d, set->origin, panel);
-  const real *ahead = rows >= 2 * PANEL_ROWS ? x + PANEL_ROWS * d : x;
-  panel_column limits;
-  estimate_all(set, panel, (tile *)estimates, &limits, (const char *)ahead);
+  panel_column lengths, limits;
+  if (d > WIDE_COLUMNS) {
+    lengths = estimate_wide(set, x, rows, panel, (tile *)estimates, &limits);
+  } else {
+    lengths = pack_panel(x, count, d, set->origin, panel);
+    const real *ahead = rows >= 2 * PANEL_ROWS ? x + PANEL_ROWS * d : x;
+    estimate_all(set, panel, (tile *)estimates, &limits, (const char *)ahead);
+  }
   // The best estimate may be low by its error. |centre|^2 <= 2 |row|^2 + 2 distance^2 bounds that
-  // error without knowing which centre it is.
+  // error without knowing which centre it is, and so does the longest centre.
   UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
-    vreal sizes = 12 * lengths.part[v] + 5 * limits.part[v];
+    vreal sizes = vmin(12 * lengths.part[v] + 5 * limits.part[v],
+                       (real)2.5 * (lengths.part[v] + set->longest));
     limits.part[v] += estimate_error(d) * sizes + estimate_slack(d);
   }
   lane_int found[PANEL_ROWS];
