@@ -76,6 +76,16 @@ function predictors.classifier_methods(classify)
   }
 end
 
+--- Classifies each row by the greatest of its probabilities.
+---@param probabilities accel.Predict
+---@return accel.Predict
+function predictors.likeliest(probabilities)
+  return function(model, X)
+    local shares <close> = probabilities(model, X)
+    return reduce.along("argmax", shares, 2)
+  end
+end
+
 --- Votes as shares of each row's total. For a row with none, all classes are alike.
 ---@param m accel.Algebra
 ---@param votes accel.Array rows x classes

@@ -12,7 +12,6 @@ local none = require "accel.util.none"
 local options = require "accel.util.options"
 local predictors = require "accel.learn.predictors"
 local progress = require "accel.progress"
-local reduce = require "accel.array.reduce"
 local view = require "accel.array.view"
 local workspace = require "accel.learn.workspace"
 
@@ -124,14 +123,6 @@ local function probabilities(model, X)
   return view.alias(shares)
 end
 
----@param model table
----@param X accel.Array
----@return accel.Array
-local function classify(model, X)
-  local shares <close> = probabilities(model, X)
-  return reduce.along("argmax", shares, 2)
-end
-
 ---@param fields table
 local function check_state(fields)
   entropy_trees.check(fields, #fields._sources)
@@ -168,7 +159,7 @@ return estimator.define {
   check_state = check_state,
   work_per_row = function(model) return 4 * model._sources.size + forest_trees.work_per_row(model) end,
   methods = options.merge(
-    predictors.classifier_methods(classify),
+    predictors.classifier_methods(predictors.likeliest(probabilities)),
     { predict_proba = { run = probabilities } }
   ),
 }

@@ -150,14 +150,6 @@ local function probabilities(model, X, keep)
   return predictors.shares(on, votes)
 end
 
----@param model table
----@param X accel.Collection
----@return accel.Array
-local function classify(model, X)
-  local shares <close> = probabilities(model, X)
-  return reduce.along("argmax", shares, 2)
-end
-
 ---@param values any[]
 ---@return table<string, any>
 local function by_name(values)
@@ -221,7 +213,7 @@ return {
       end
       return work
     end,
-    methods = options.merge(predictors.classifier_methods(classify), {
+    methods = options.merge(predictors.classifier_methods(predictors.likeliest(probabilities)), {
       predict_proba = { run = function(model, X) return probabilities(model, X) end },
       predict_proba_with_components = with_components,
     }),

@@ -13,7 +13,6 @@ local none = require "accel.util.none"
 local options = require "accel.util.options"
 local predictors = require "accel.learn.predictors"
 local progress = require "accel.progress"
-local reduce = require "accel.array.reduce"
 local representations = require "accel.series.intervals.representations"
 local sampling = require "accel.series.intervals.sampling"
 local series_estimator = require "accel.series.estimator"
@@ -159,14 +158,6 @@ local function probabilities(model, X)
   end)
 end
 
----@param model table
----@param X accel.Collection
----@return accel.Array
-local function classify(model, X)
-  local shares <close> = probabilities(model, X)
-  return reduce.along("argmax", shares, 2)
-end
-
 return series_estimator.define {
   name = "DrCIFClassifier",
   dtype = "f32",
@@ -200,7 +191,7 @@ return series_estimator.define {
   attributes = { intervals_ = function(model) return model._spans and used_intervals(model) end },
   work_per_row = function(model) return 1.0 * #model._features * WORK_PER_POINT * model.n_timepoints_ end,
   methods = options.merge(
-    predictors.classifier_methods(classify),
+    predictors.classifier_methods(predictors.likeliest(probabilities)),
     { predict_proba = { run = probabilities } }
   ),
 }

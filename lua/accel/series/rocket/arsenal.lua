@@ -15,7 +15,6 @@ local options = require "accel.util.options"
 local out_of_bag = require "accel.series.rocket.out_of_bag"
 local predictors = require "accel.learn.predictors"
 local progress = require "accel.progress"
-local reduce = require "accel.array.reduce"
 local ridge_cv = require "accel.learn.linear.ridge_cv"
 local series_estimator = require "accel.series.estimator"
 local transformer = require "accel.series.rocket.transformer"
@@ -109,14 +108,6 @@ local function probabilities(model, X)
   return elementwise.binary("divide", votes, m:column(m:along("sum", votes, 2)))
 end
 
----@param model table
----@param X accel.Collection
----@return accel.Array
-local function classify(model, X)
-  local shares <close> = probabilities(model, X)
-  return reduce.along("argmax", shares, 2)
-end
-
 return series_estimator.define {
   name = "Arsenal",
   dtype = "f32",
@@ -152,7 +143,7 @@ return series_estimator.define {
     return #model.estimators_ * members.work_per_row(model.estimators_[1])
   end,
   methods = options.merge(
-    predictors.classifier_methods(classify),
+    predictors.classifier_methods(predictors.likeliest(probabilities)),
     { predict_proba = { run = probabilities } }
   ),
 }
