@@ -16,7 +16,8 @@ local ops = native.ops
 
 local moments = {}
 
-local SAMPLE_ROWS <const> = 512
+--- A sample has fewer rows if they are wide.
+local SAMPLE_ROWS <const>, LEAST_SAMPLE_ROWS <const>, SAMPLE_ELEMENTS <const> = 512, 64, 1 << 18
 local BLOCK_ELEMENTS <const> = 1 << 20
 
 ---@class accel.Data
@@ -35,7 +36,8 @@ local BLOCK_ELEMENTS <const> = 1 << 20
 ---@param columns accel.Array? the only ones wanted
 ---@return accel.Array
 function moments.middle(m, X, weights, columns)
-  local step, heaviest = #X // SAMPLE_ROWS + 1, weights and picks.heaviest(m, X, weights)
+  local wanted = math.min(math.max(SAMPLE_ELEMENTS // (X.size // #X), LEAST_SAMPLE_ROWS), SAMPLE_ROWS)
+  local step, heaviest = #X // wanted + 1, weights and picks.heaviest(m, X, weights)
   local sample, sampled = picks.every(m, step, X, weights)
   local start = heaviest and m:keep(array.to(heaviest.row, X.device)) or m:slice(sample, 1)
   if columns then
@@ -121,7 +123,8 @@ function moments.gram(m, data)
   local gram, sums = m:slice(raw, { 2 }, { 2 }), m:slice(raw, 1, { 2 })
   if not data.centred then return gram, m:map("multiply", sums, 0) end
   local drift = m:map("multiply", m:column(sums), m:map("divide", sums, view.slice(raw, 1, 1)))
-  return m:map("subtract", gram, drift), means_from(m, shift, m:slice(raw, 1))
+  ops.map(drift, "subtract", drift.dtype, gram, drift)
+  return drift, means_from(m, shift, m:slice(raw, 1))
 end
 
 --- Calls `visit` with the design rows of ops/moments.def, a block at a time.

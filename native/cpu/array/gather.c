@@ -1,7 +1,7 @@
 // Reading and writing through indices along a middle axis.
 #include "cpu/kernel.h"
 
-enum { LOOKAHEAD = 16 };
+enum { LOOKAHEAD = 16, CACHED_LENGTH = 1 << 14 };
 
 // Runs `loop(..., size)` with the element size as a constant, so that a copy is one move.
 #define WITH_SIZE(dtype, loop, ...)                                                                \
@@ -33,8 +33,30 @@ ALWAYS_INLINE void gather_rows(const accel_gather_args *args, accel_chunk chunk,
   }
 }
 
+// Along a last axis that fits the cache, where fetching ahead would only slow the loop.
+ALWAYS_INLINE void gather_columns(const accel_gather_args *args, accel_chunk chunk, i64 size) {
+  slab_strides from = accel_slab_strides(args->x), by = accel_slab_strides(args->indices);
+  u8 *picked = (u8 *)accel_array_data(args->picked) + chunk.begin * size;
+  for (i64 n = args->n, m = args->m, outer = chunk.begin / m; outer * m < chunk.end; outer++) {
+    const i64 *indices = (const i64 *)accel_array_data(args->indices) + outer * by.outer;
+    const u8 *x = (const u8 *)accel_array_data(args->x) + outer * from.outer * size;
+    i64 end = accel_min(chunk.end - outer * m, m);
+    for (i64 j = accel_max(chunk.begin - outer * m, 0); j < end; j++, picked += size) {
+      i64 column = row_named(indices[j * by.middle], n);
+      if (column < 0)
+        memset(picked, 0, (size_t)size);
+      else
+        memcpy(picked, x + column * from.middle * size, (size_t)size);
+    }
+  }
+}
+
 static void gather_chunk(const void *job, accel_chunk chunk) {
   const accel_gather_args *args = job;
+  if (args->inner == 1 && args->n <= CACHED_LENGTH) {
+    WITH_SIZE(args->x->dtype, gather_columns, args, chunk)
+    return;
+  }
   WITH_SIZE(args->x->dtype, gather_rows, args, chunk)
 }
 

@@ -9,6 +9,9 @@
 // A product is summed in `real` over one block, and in f64 from there on.
 enum { GRAM_ROWS = 1024, PROJECTED_BYTES = 1 << 17, MOST_CHUNKS = 32, SPARE_BYTES = 16 << 20 };
 
+// So many products are worth two threads, even if the rows would fill only one block.
+enum { LEAST_HALVED = 1 << 24 };
+
 // Beyond this width the product leaves the cache, and BLAS is faster.
 enum { WIDEST_IN_PANELS = 600 };
 
@@ -87,6 +90,7 @@ CPU_OP(moments) {
              (cells * (i64)sizeof(accum));
   i64 size =
       accel_round_up(accel_chunk_size(args->n, 1, accel_clamp(room, 2, MOST_CHUNKS)), GRAM_ROWS);
+  if (size >= args->n && args->n * cells > LEAST_HALVED) size = accel_divide_up(args->n, 2);
   i64 chunks = accel_divide_up(args->n, size);
   ACCEL_SCOPED_ARRAY(partials);
   ACCEL_TRY(accel_vector_new(accel_cpu(), ACCEL_F64, chunks * cells, &partials));

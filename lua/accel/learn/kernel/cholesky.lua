@@ -2,26 +2,13 @@
 --- held. Nearly all the work is in products, which use every thread and still give the same bits.
 local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
+local definite = require "accel.learn.definite"
 local elementwise = require "accel.array.elementwise"
 local native = require "accel.native"
-local view = require "accel.array.view"
-
-local ops = native.ops
 
 local cholesky = {}
 
 local STRIP_ROWS <const> = 256
-
----@param m accel.Algebra
----@param triangle accel.Array
----@param right accel.Array
----@param lower boolean
----@return accel.Array
-local function substitute(m, triangle, right, lower)
-  local function stacked(a) return m:keep(view.insert_axis(a, 1)) end
-  local solution = ops.solve_triangular(stacked(triangle), stacked(right), lower, false)
-  return m:slice(m:keep(solution), 1)
-end
 
 --- Fills rows `first` to `last` of U, where U'U is the matrix. The columns that follow U hold the
 --- right-hand sides, which are solved for along with it.
@@ -43,11 +30,10 @@ local function factor_strip(upper, strip, right, first)
     elementwise.binary("subtract", own, known, own)
   end
   local corner, rest = m:slice(own, {}, { 1, height }), m:slice(own, {}, { height + 1 })
-  local factor, failed = ops.cholesky(m:keep(view.insert_axis(corner, 1)), false)
-  m:keep(factor)
-  if failed ~= 0 then return false end
-  array.assign(corner, m:slice(factor, 1))
-  array.assign(rest, substitute(m, m:t(m:slice(factor, 1)), rest, true))
+  local factor = definite.factor(m, corner, false)
+  if not factor then return false end
+  array.assign(corner, factor)
+  array.assign(rest, definite.substitute(m, m:t(factor), rest, true))
   return true
 end
 
@@ -74,7 +60,7 @@ function cholesky.solve(strip_of, right, report)
       left =
         m:map("subtract", left, m:product(m:slice(upper, rows, later), m:slice(solution, later)))
     end
-    array.assign(m:slice(solution, rows), substitute(m, m:slice(upper, rows, rows), left, false))
+    array.assign(m:slice(solution, rows), definite.substitute(m, m:slice(upper, rows, rows), left, false))
   end
   return solution
 end

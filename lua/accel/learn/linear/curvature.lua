@@ -82,7 +82,7 @@ function Curvature:adopt(m, stack, doubt)
   ops.map(stack, "divide", "f64", stack, scales)
   ops.map(stack, "divide", "f64", stack, m:reshape(scales, { #stack, 1, width }))
   array.assign(diagonals, 1 + 1e-13)
-  self.blocks, self.scales, self.inverses = array.copy(stack), array.copy(scales), nil
+  self.blocks, self.scales, self.inverses, self.diagonal = array.copy(stack), array.copy(scales), nil, nil
 end
 
 --- The second derivative of each row's loss by each of its scores.

@@ -1,6 +1,7 @@
 --- Minimises a small quadratic plus weighted absolute values.
 local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
+local definite = require "accel.learn.definite"
 local lu = require "accel.linalg.lu"
 local ops = require("accel.native").ops
 local reduce = require "accel.array.reduce"
@@ -28,7 +29,9 @@ local function leap(gram, w, slopes, l1, positive)
   local square = m:keep(selection.take(rows, used, 2))
   local diagonal = m:diagonal(square) -- raised, since more columns than rows may be in use
   ops.map(diagonal, "multiply", square.dtype, diagonal, 1 + 1e3 * algebra.EPSILON[square.dtype])
-  local retreat = m:reshape(m:keep((lu.solve(square, m:column(pull)))), { #used })
+  local lower, right = #used > 128 and definite.factor(m, square, true), m:column(pull) -- half the work
+  local solved = lower and definite.solve(m, lower, right) or m:keep((lu.solve(square, right)))
+  local retreat = m:reshape(solved, { #used })
   local rates = m:where(m:map("logical_or", weights, positive), m:map("divide", retreat, from), 0)
   local fastest, shortening = reduce.whole("max", rates), 1
   for trial = 1, 4 do

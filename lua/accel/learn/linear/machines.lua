@@ -3,6 +3,7 @@
 local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
 local classifier = require "accel.learn.linear.classifier"
+local duals = require "accel.learn.linear.duals"
 local failure = require "accel.util.failure"
 local interior = require "accel.learn.linear.interior"
 local is = require "accel.util.constraints"
@@ -11,8 +12,8 @@ local options = require "accel.util.options"
 local predictors = require "accel.learn.predictors"
 local progress = require "accel.progress"
 local regressor = require "accel.learn.linear.regressor"
-local rows = require "accel.learn.linear.rows"
 local smooth = require "accel.learn.linear.smooth"
+local span = require "accel.learn.linear.span"
 local text = require "accel.util.text"
 local view = require "accel.array.view"
 
@@ -48,7 +49,7 @@ local function solve_hinges(fit, loss, parameters)
   local m <close> = algebra.workspace()
   local problem, X = as_hinges(m, loss, parameters), loss.X
   if #X >= X.shape[2] then return interior.solve(fit, problem, parameters) end
-  return rows.within_span(fit, X, function(within, square)
+  return span.within(fit, X, 0, function(within, square)
     problem.X = square
     return interior.solve(within, problem, parameters)
   end)
@@ -57,26 +58,31 @@ end
 --- Solves a problem of its own for each score.
 ---@param m accel.Algebra
 ---@param parameters table
----@param shape integer[] of the fit
+---@param X accel.Array
+---@param count integer of scores
 ---@param loss_of fun(m: accel.Algebra, score: integer): accel.Loss
 ---@return accel.LinearFit
-local function solve_each(m, parameters, shape, loss_of)
-  local fit, most_rounds, warning = m:keep(array.full(shape, 0, "f64", "cpu")), 0, nil
+local function solve_each(m, parameters, X, count, loss_of)
+  local fit, most_rounds, warning = m:keep(array.full({ count, 1 + X.shape[2] }, 0, "f64", "cpu")), 0, nil
   local strength, is_sparse = 1 / (2 * parameters.C), parameters.penalty == "l1"
   local penalty = {
     l1 = is_sparse and strength or 0,
     l2 = is_sparse and 0 or strength,
     intercept_scaling = parameters.intercept_scaling,
   }
+  local is_squared = parameters.loss:find "^squared"
+  local by_duals = is_squared and duals.solver(m, X, penalty, parameters)
   for score = 1, #fit do
     local own <close> = algebra.workspace()
     progress.stage(score, #fit)
     local row, loss = own:slice(fit, { score, score }), loss_of(own, score)
-    local rounds, converged
-    if parameters.loss:find "^squared" then
-      rounds, converged = smooth.improve(row, loss, penalty, parameters)
-    else
+    local rounds, converged = 0, false
+    if by_duals then rounds, converged = by_duals(row, loss) end
+    most_rounds = math.max(most_rounds, rounds)
+    if not is_squared then
       rounds, converged = solve_hinges(row, loss, parameters)
+    elseif not converged then
+      rounds, converged = smooth.improve(row, loss, penalty, parameters)
     end
     most_rounds = math.max(most_rounds, rounds)
     if not converged then warning = iteration.warning(parameters, rounds, "lower C") end
@@ -97,7 +103,7 @@ local function solve_classes(m, parameters, X, context)
   local signs = classifier.signs(m, X, context)
   local weights = predictors.weigh(m, parameters.class_weight, X, context, true)
   local count = signs.shape[2]
-  return solve_each(m, parameters, { count, 1 + X.shape[2] }, function(own, score)
+  return solve_each(m, parameters, X, count, function(own, score)
     local y = own:like(own:slice(signs, {}, score), X)
     local mixed = weights
       and count > 1
@@ -116,7 +122,7 @@ local function solve_values(m, parameters, data)
   local y = m:reshape(Y, { #Y })
   local loss =
     { kind = "insensitive", margin = parameters.epsilon, X = X, y = y, weights = data.weights }
-  return solve_each(m, parameters, { 1, 1 + X.shape[2] }, function() return loss end)
+  return solve_each(m, parameters, X, 1, function() return loss end)
 end
 
 local moderate = is.such_that(

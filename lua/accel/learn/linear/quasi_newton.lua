@@ -18,6 +18,7 @@ local PATIENCE <const> = 6
 ---@field secants fun(): accel.Secants which start from a guess at the curvature
 ---@field renew fun(m: accel.Algebra, x: accel.Array)? improves that guess
 ---@field rounds_per_renewal integer
+---@field rounds_before_renewal integer the least before the first
 ---@field l1 accel.Array? the weights of the absolute values
 ---@field may_vanish boolean the least value may be 0
 ---@field noise number the share of a value that may be rounding
@@ -99,7 +100,8 @@ function quasi_newton.minimise(problem, start, model)
     progress.converging(left, goal, rounds / problem.most_rounds)
     local is_slow = (left / least_left) ^ problem.rounds_per_renewal * left > goal
     lowest, least_left = math.min(lowest, here.value), math.min(least_left, left)
-    if problem.renew and learnt >= problem.rounds_per_renewal and is_slow then
+    local is_due = learnt >= problem.rounds_per_renewal and rounds >= problem.rounds_before_renewal
+    if problem.renew and is_due and is_slow then
       problem.renew(m, here.x)
       -- Where curvature changes this much, the estimate of what is left is not to be trusted far.
       model, learnt, goal = problem.secants(), 0, math.max(problem.goal / 1000, problem.noise ^ 2)

@@ -8,8 +8,9 @@ local ops = require("accel.native").ops
 local picks = require "accel.learn.tall.picks"
 local progress = require "accel.progress"
 local quasi_newton = require "accel.learn.linear.quasi_newton"
-local rows = require "accel.learn.linear.rows"
+local reduce = require "accel.array.reduce"
 local secants = require "accel.learn.linear.secants"
+local span = require "accel.learn.linear.span"
 local tall = require "accel.learn.tall"
 
 local smooth = {}
@@ -19,6 +20,12 @@ local THINNING <const>, LEAST_THINNED <const> = 17, 1 << 21
 
 --- The sample of a stream is held on every rank, and has at most this many numbers.
 local MOST_HELD <const> = 1 << 21
+
+--- Up to here the products of the rows cost the CPU less than the passes that they shorten.
+local MOST_IN_SPAN <const> = 2048
+
+--- In the span a diagonal guess gives way to blocks of at most this many numbers, if so many rounds fail.
+local MOST_IN_LATE_BLOCKS <const>, ROUNDS_BEFORE_BLOCKS <const> = 1 << 23, 45
 
 --- Nil if the fit is too small to gain from it.
 ---@param m accel.Algebra
@@ -98,8 +105,9 @@ end
 ---@param loss accel.Loss
 ---@param penalty accel.Penalty
 ---@param parameters table
+---@param is_in_span boolean?
 ---@return integer rounds, boolean converged
-local function search(fit, loss, penalty, parameters)
+local function search(fit, loss, penalty, parameters, is_in_span)
   local m <close> = algebra.workspace()
   local shape, size, scaling = fit.shape, fit.size, penalty.intercept_scaling or math.huge
   local guess = curvature.guess(loss, penalty, #fit, parameters.fit_intercept)
@@ -107,6 +115,7 @@ local function search(fit, loss, penalty, parameters)
   local back = m:column(m:map("negative", origin))
   local l2 = spread_over(m, shape, penalty.l2, penalty.l2 / scaling ^ 2)
   local l1 = penalty.l1 > 0 and spread_over(m, shape, penalty.l1, penalty.l1 / scaling) or nil
+  local may_renew = guess.blocks or is_in_span and #fit * loss.X.size <= MOST_IN_LATE_BLOCKS
   local problem = {
     l1 = l1,
     noise = 64 * algebra.EPSILON[loss.X.dtype],
@@ -116,8 +125,9 @@ local function search(fit, loss, penalty, parameters)
     secants = function()
       return (l1 and guess.blocks and secants.proximal or secants.limited)(guess, l1)
     end,
-    renew = guess.blocks and function(round, x) guess:renew(moved(round, x, back)) end,
+    renew = may_renew and function(round, x) guess:renew(moved(round, x, back)) end,
     rounds_per_renewal = rounds_per_renewal(loss.X, #fit),
+    rounds_before_renewal = guess.blocks and 0 or ROUNDS_BEFORE_BLOCKS,
   }
 
   local function evaluate(rows_loss, round, x)
@@ -149,15 +159,16 @@ end
 ---@return integer rounds, boolean converged
 function smooth.improve(fit, loss, penalty, parameters)
   local n, d = table.unpack(loss.X.shape)
-  if penalty.l1 > 0 or n > curvature.WIDEST or 2 * n > d then
-    return search(fit, loss, penalty, parameters)
-  end
+  local most = loss.X.device == "cpu" and not tall.is(loss.X) and MOST_IN_SPAN or curvature.WIDEST
+  if penalty.l1 > 0 or n > most or 2 * n > d then return search(fit, loss, penalty, parameters) end
   local m <close> = algebra.workspace()
   local X, y, weights = picks.every(m, 1, loss.X, loss.y, loss.weights) -- few, so every rank can have all
-  return rows.within_span(fit, X, function(within, square)
+  -- Lengthening a row moves its score by that much, times the slope of its loss over the penalty.
+  local slack = parameters.tol / 1000 * penalty.l2 / (weights and reduce.whole("max", weights) or 1)
+  return span.within(fit, X, slack, function(within, square)
     local narrow <close> = array.ready(square, X.dtype)
     local whole = setmetatable({ X = narrow, y = y, weights = weights }, { __index = loss })
-    return search(within, whole, penalty, parameters)
+    return search(within, whole, penalty, parameters, true)
   end)
 end
 

@@ -2,6 +2,7 @@
 --- gives a column of coefficients for each target.
 local algebra = require "accel.learn.algebra"
 local array = require "accel.array"
+local definite = require "accel.learn.definite"
 local elementwise = require "accel.array.elementwise"
 local lu = require "accel.linalg.lu"
 local reduce = require "accel.array.reduce"
@@ -11,6 +12,27 @@ local solvers = {}
 
 --- The normal equations lose this factor of the data's precision at most.
 solvers.WORST_CONDITION = { f32 = 3e2, f64 = 1e6 }
+
+--- Beyond this size the inverse costs much more than a factor and an estimate of the condition.
+local LARGEST_INVERTED <const> = 256
+
+---@param m accel.Algebra
+---@param matrix accel.Array
+---@param right accel.Array
+---@param worst_condition number
+---@return accel.Array?
+local function solve_if_safe(m, matrix, right, worst_condition)
+  local function norm(a) return reduce.whole("max", m:along("sum", m:map("abs", a), 1)) end
+  if #matrix > LARGEST_INVERTED then
+    local lower = definite.factor(m, matrix, true)
+    local is_safe = lower and norm(matrix) <= worst_condition * definite.least_eigenvalue(m, lower)
+    return is_safe and definite.solve(m, assert(lower), right) or nil
+  end
+  local inverse, singular = lu.inverse(matrix)
+  m:keep(inverse)
+  local is_safe = singular == 0 and norm(matrix) * norm(inverse) <= worst_condition
+  return is_safe and m:product(inverse, right) or nil
+end
 
 --- Solves (gram + alpha I) x = right, or gives nil if that would lose too many digits. The matrix is
 --- scaled to a unit diagonal first, so that the units of the columns do not count against it.
@@ -24,18 +46,11 @@ function solvers.normal_equations(m, gram, right, alpha, dtype)
   local scales = m:map("sqrt", m:map("add", m:diagonal(gram), alpha))
   local least = reduce.whole("min", scales)
   if least ~= least or least == 0 then return nil end
-  local scaled = m:map("divide", m:map("divide", gram, scales), m:column(scales))
+  local scaled, column = m:map("divide", gram, scales), m:column(scales)
+  elementwise.binary("divide", scaled, column, scaled)
   array.assign(m:diagonal(scaled), 1)
-  local inverse, singular = lu.inverse(scaled)
-  m:keep(inverse)
-  local function norm(a) return reduce.whole("max", m:along("sum", m:map("abs", a), 1)) end
-  local is_safe = singular == 0 and norm(scaled) * norm(inverse) <= solvers.WORST_CONDITION[dtype]
-  if not is_safe then return nil end
-  return m:map(
-    "divide",
-    m:product(inverse, m:map("divide", right, m:column(scales))),
-    m:column(scales)
-  )
+  local solution = solve_if_safe(m, scaled, m:map("divide", right, column), solvers.WORST_CONDITION[dtype])
+  return solution and m:map("divide", solution, column)
 end
 
 --- The shortest solution of the least-squares problem, and its rank. Rank is judged with the columns

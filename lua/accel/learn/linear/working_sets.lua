@@ -94,7 +94,7 @@ local function gather(problem, columns)
   local chosen = #columns < X.shape[2] and m:keep(array.to(columns, X.device)) or nil
   local gram, means =
     moments.gram(m, { X = X, weights = data.weights, centred = data.centred, columns = chosen })
-  gram = array.copy(gram)
+  gram = array.ready(gram, gram.dtype)
   ops.map(m:diagonal(gram), "add", gram.dtype, m:diagonal(gram), problem.l2)
   return { columns = view.alias(columns), gram = gram, means = array.ready(means, "f64", "cpu") }
 end
