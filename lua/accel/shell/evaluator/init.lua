@@ -71,7 +71,10 @@ end
 --- What is asked about by ?name or name?, if the entry is that.
 ---@param code string
 ---@return string?
-local function topic_of(code) return code:match "^%s*%?+%s*(.-)%s*$" or code:match "^%s*([%w_.:]+)%?+%s*$" end
+local function topic_of(code)
+  local asked = code:match "^%s*%?+%s*(.*)"
+  return asked and (asked:match "^.*%S" or "") or code:match "^%s*([%w_.:]+)%?+%s*$"
+end
 
 ---@param code string
 ---@param chunk_name string
