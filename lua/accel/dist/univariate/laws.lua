@@ -82,6 +82,12 @@ end
 ---@param stream integer?
 ---@return accel.Array target
 local function fill(d, target, what, x, seed, stream)
+  if d.law and not d.table then -- only numbers, so nothing is moved
+    local first, second, third, fourth = table.unpack(d.operands, 1, 4)
+    local name = getmetatable(d).name
+    ops.univariate(target, what, x, name, first, second, third, fourth, nil, seed or 0, stream or 0)
+    return target
+  end
   local held <close> = scope.new()
   local which = arguments_on(d, target.device, held)
   which[7], which[8] = seed or 0, stream or 0
@@ -114,7 +120,7 @@ function shared.arrays(d) return d.batch end
 ---@return accel.Values
 function shared.evaluate(d, what, x)
   if type(x) ~= "number" then
-    local shape = axes.broadcast(x.shape, d.batch_shape or {})
+    local shape = d.batch_shape and axes.broadcast(x.shape, d.batch_shape) or x.shape
     return answers(d, what, x, shape, array.real_type(x.dtype), x.device)
   end
   if d.law then return answer(d.law, questions[what], x) end
