@@ -9,6 +9,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +17,10 @@ import numpy as np
 from arrays import compare_arrays
 from catalog import CPU_PEERS, GPU_PEERS, MAIN_TABLE, WORKLOADS
 from csv_files import compare_csv
-from harness import HERE, Row, numbers_printed_by
+from harness import HERE, PATIENCE, Row, numbers_printed_by
 from one_row import compare_one_row
 from scripts import compare_scripts
+from workers import Workers
 
 
 def peers_for(device: str) -> list[str]:
@@ -31,7 +33,9 @@ def peers_for(device: str) -> list[str]:
     return found
 
 
-def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[Row]:
+def compare(
+    name: str, options: argparse.Namespace, workers: Workers, resident: bool
+) -> Iterator[Row]:
     workload, peers = WORKLOADS[name], options.peers or peers_for(options.device)
     solver = name.partition(":")[0]
     peers = [peer for peer in peers if getattr((CPU_PEERS | GPU_PEERS)[peer], solver, None)]
@@ -47,13 +51,18 @@ def compare(name: str, options: argparse.Namespace, resident: bool) -> Iterator[
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         np.savez(folder / "data.npz", **data)
-        common = [solver, folder, options.repeats] + (["resident"] if resident else [])
-        commands = {peer: [sys.executable, HERE / "peers.py", peer] for peer in peers}
-        commands["accel"] = [options.lua, HERE / "ours.lua", options.device]
-        best = dict.fromkeys(commands, float("inf"))
-        for _ in range(options.rounds):  # taking turns spreads the machine's moods evenly
-            for who, command in commands.items():
-                best[who] = min(best[who], numbers_printed_by(*command, *common)[0])
+        ours = [options.lua, HERE / "ours.lua", options.device, solver, folder, options.repeats]
+        ours += ["resident"] if resident else []
+        best = dict.fromkeys([*peers, "accel"], float("inf"))
+        for turn in range(options.rounds):  # taking turns spreads the machine's moods evenly
+            for peer in peers:
+                if turn == 0 or best[peer] <= PATIENCE:
+                    seconds = workers.turn(peer, solver, folder, options.repeats, resident)
+                    best[peer] = min(best[peer], seconds)
+                if options.device != "cpu":
+                    workers.close()  # a peer would keep the card's memory
+            best["accel"] = min(best["accel"], numbers_printed_by(*ours)[0])
+        workers.finish_workload()
         for peer in peers:
             answers = (dict(np.load(folder / f"{who}.npz")) for who in ("accel", peer))
             flaw = workload.flaw(data, *answers)
@@ -108,13 +117,14 @@ def read_options() -> argparse.Namespace:
 
 
 def all_rows(options: argparse.Namespace) -> Iterator[Row]:
-    for name in options.workloads:
-        if name in SUITES:
-            yield from SUITES[name](options)
-            continue
-        yield from compare(name, options, resident=False)
-        if options.device != "cpu":
-            yield from compare(name, options, resident=True)
+    with closing(Workers()) as workers:
+        for name in options.workloads:
+            if name in SUITES:
+                yield from SUITES[name](options)
+                continue
+            yield from compare(name, options, workers, resident=False)
+            if options.device != "cpu":
+                yield from compare(name, options, workers, resident=True)
 
 
 def main() -> int:

@@ -19,6 +19,9 @@ ENVIRONMENT = {
     if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 }
 
+# A peer that takes more seconds than this is timed only once.
+PATIENCE = 4
+
 Arrays = dict[str, np.ndarray]
 
 # A function stands for a part that only checks the work, and is left off the clock. A solver
@@ -65,7 +68,7 @@ class Row:
         ratio = self.peer_seconds / self.seconds
         verdict = "met" if ratio >= self.target else "MISSED"
         return (
-            f"| {self.workload} | {self.peer} | {self.peer_seconds:.4f} | {self.seconds:.4f} "
+            f"| {self.workload} | {self.peer} | {self.peer_seconds:.3g} | {self.seconds:.3g} "
             f"| {ratio:.2f}x | {self.target:g}x, {verdict} | {self.flaw or 'same'} |"
         )
 

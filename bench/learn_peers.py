@@ -126,8 +126,7 @@ class UmapLearn(Peer):
         import umap
 
         warnings.simplefilter("ignore")  # of its next defaults, and of a graph in pieces
-        # On few rows it would search by brute force, and leave its usual way to be compiled.
-        return {"embedding": umap.UMAP(force_approximation_algorithm=True).fit_transform(x)}
+        return {"embedding": umap.UMAP().fit_transform(x)}
 
 
 class OpenTsne(Peer):

@@ -34,17 +34,23 @@ local function forget_peak()
   if control then control:write "5" end
 end
 
+-- A call shorter than a tenth of this is repeated to fill it, as in peers.py.
+local BATCH_SECONDS <const> = 0.01
+
 collectgarbage()
 forget_peak()
-local best, answer, before, added = math.huge, {}, peak_mebibytes(), nil
+local best, answer, before, added, calls = math.huge, {}, peak_mebibytes(), nil, 1
 for _ = 1, tonumber(repeats) do
   for name in pairs(answer) do
     answer[name] = nil
   end
   collectgarbage()
   local start = now()
-  answer = solve(X, y, third)
-  best, added = math.min(best, now() - start), added or peak_mebibytes() - before
+  for _ = 1, calls do
+    answer = solve(X, y, third)
+  end
+  best, added = math.min(best, (now() - start) / calls), added or peak_mebibytes() - before
+  calls = best < BATCH_SECONDS / 10 and BATCH_SECONDS // best or 1
 end
 
 for name, part in pairs(answer) do
