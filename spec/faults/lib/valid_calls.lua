@@ -34,6 +34,9 @@ local function new_call(subject, callee, given)
   local signature = subject.entry.signatures[1]
   local position, has_options = probe.position(signature)
   if subject.owner and signature:find "^plot%." then position = position + 1 end
+  if subject.name == "transit.fit" then -- more turns of its loops would only repeat the same allocations
+    given[position] = { generations = 3, steps = 16, walkers = 8, random_state = 0 }
+  end
   return {
     name = subject.name,
     topic = (subject.owner or subject.entry).topic,
