@@ -55,6 +55,10 @@ class ScikitLearn(Peer):
     def logistic(self, x: Any, y: Any) -> Answer:
         return self.linear("LogisticRegression", x, y)
 
+    def linear_svc(self, x: Any, y: Any) -> Answer:
+        model = self.estimator("svm", "LinearSVC")().fit(x, y)
+        return {"coef": model.coef_, "intercept": model.intercept_}
+
     def svc(self, x: Any, y: Any) -> Answer:
         model = self.estimator("svm", "SVC")().fit(x, y)
         return {"decisions": lambda: model.decision_function(x[:2000])}
@@ -84,7 +88,7 @@ class ScikitLearn(Peer):
 
 class Intelex(ScikitLearn):
     module = "sklearnex"
-    hdbscan = None  # it has none
+    hdbscan = linear_svc = None  # it has neither
 
     def estimator(self, family: str, name: str) -> Any:
         return super().estimator("preview." + family if name == "Lasso" else family, name)

@@ -9,8 +9,8 @@ import dist_workloads
 import learn_workloads
 import raster_workloads
 import series_workloads
-from harness import Arrays, within
-from learn_workloads import blobs, sparse_line
+from harness import Arrays, Workload, within
+from learn_workloads import SKLEARN, blobs, no_higher, sparse_line
 from series_workloads import walks
 
 F32, F64 = np.float32, np.float64
@@ -47,6 +47,12 @@ def covariance_of(rows: int, columns: int) -> Arrays:
     rng = np.random.default_rng(0)
     root = rng.normal(size=(columns, 2 * columns))
     return {"x": rng.normal(size=(rows, columns)), "y": root @ root.T}
+
+
+def hinge_objective(data: Arrays, fit: Arrays) -> float:
+    signs = np.where(data["y"][:, None] == np.arange(len(fit["coef"])), 1, -1)
+    shortfalls = np.maximum(1 - signs * (data["x"] @ fit["coef"].T + fit["intercept"]), 0)
+    return (shortfalls**2).sum() + ((fit["coef"] ** 2).sum() + (fit["intercept"] ** 2).sum()) / 2
 
 
 MAKERS: dict[str, Callable[[], Arrays]] = {
@@ -122,6 +128,10 @@ WORKLOADS = {
     name: replace(USUAL[name.partition(":")[0]], target=1, make=lambda _, make=make: make())
     for name, make in MAKERS.items()
 }
+
+WORKLOADS["linear_svc:wide"] = Workload(
+    1, SKLEARN, lambda _: blobs(1000, 5000, 5, 0.05, F64), no_higher(hinge_objective)
+)
 
 # The usual checks of these two are finer than f32 can be.
 for narrow in ("ridge:f32", "lasso:f32"):

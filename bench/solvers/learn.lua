@@ -35,7 +35,7 @@ local function linear(name, alpha)
 end
 
 solvers.ridge, solvers.lasso = linear "Ridge", linear("Lasso", 0.01)
-solvers.logistic = linear "LogisticRegression"
+solvers.logistic, solvers.linear_svc = linear "LogisticRegression", linear "LinearSVC"
 
 function solvers.svc(X, y)
   local model = accel.learn.SVC({ device = device }):fit(X, y)

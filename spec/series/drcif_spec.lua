@@ -174,6 +174,12 @@ describe("DrCIFClassifier", function()
     )
   end)
 
+  it("does not advise f64 for values that are too large, since it always works in f32", function()
+    local model = DrCIF { n_estimators = 1 }
+    local _, problem = pcall(model.fit, model, { { 1e20, 2, 3 }, { 3, 2, 1 } }, { 1, 2 })
+    assert.matches("too large to square in f32; rescale it$", problem)
+  end)
+
   it("refuses to save an interval that leaves its representation", function()
     local model = DrCIF({ n_estimators = 1, random_state = 0 }):fit(X, y)
     model._spans[1]:assign { 1, 47, 3 }

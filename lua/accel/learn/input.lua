@@ -120,7 +120,8 @@ function input.is_tiny(size, dtype) return size < 1 / LARGEST[dtype] end
 ---@param name string
 ---@param dtype accel.Dtype
 ---@param set_scale boolean?
-function input.check_size(size, name, dtype, set_scale)
+---@param is_only_type boolean? the work is never done in another
+function input.check_size(size, name, dtype, set_scale, is_only_type)
   if size > LARGEST[dtype] or (set_scale and size > 0 and input.is_tiny(size, dtype)) then
     failure.raise(
       "the largest value of %s, %s, is too %s to square in %s; rescale it%s",
@@ -128,7 +129,7 @@ function input.check_size(size, name, dtype, set_scale)
       text.float("%.3g", size),
       size > 1 and "large" or "small",
       dtype,
-      dtype == "f32" and ", or use f64" or ""
+      dtype == "f32" and not is_only_type and ", or use f64" or ""
     )
   end
 end

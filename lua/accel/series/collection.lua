@@ -23,6 +23,7 @@ local collection = {}
 ---@field shape integer[] cases, and channels times longest: what placement and the log go by
 ---@field dtype accel.Dtype f32 or f64
 ---@field given_dtype accel.Dtype? its own, where an estimator has set `dtype`
+---@field has_fixed_dtype boolean? an estimator works in `dtype`, whatever it is given
 ---@field device string
 ---@field is_single boolean? it was given as one series
 ---@operator len: integer
@@ -212,7 +213,7 @@ function Collection:ready(name, dtype, device, sets_scale)
   local flat <close> = view.reshape(values, { values.size })
   local first_bad, lowest, highest = native.ops.value_range(flat)
   if first_bad > 0 then raise_not_finite(self, name, first_bad) end
-  input.check_size(math.max(-lowest, highest), name, dtype, sets_scale)
+  input.check_size(math.max(-lowest, highest), name, dtype, sets_scale, self.has_fixed_dtype)
   local lengths <close> = self.host_lengths and array.from(self.host_lengths, name, "i64")
     or array.full({ #self }, self.longest, "i64", "cpu")
   local placed = array.to(lengths, device)

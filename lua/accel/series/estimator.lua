@@ -32,6 +32,7 @@ local function reader_of(definition)
       failure.raise(problem, X.shortest, definition.name, definition.min_length)
     end
     X.given_dtype, X.dtype = X.dtype, definition.dtype or X.dtype
+    X.has_fixed_dtype = definition.dtype ~= nil
     return X, names
   end
 
