@@ -18,7 +18,7 @@ local function run_checks(script, ...)
   return run
 end
 
-describe("every public function #slow", function()
+describe("every public function", function()
   local run
   lazy_setup(function() run = run_checks("spec/faults/lib/main.lua", table.unpack(CHECKS)) end)
 
