@@ -9,8 +9,8 @@ local with_cairo = machine.exists(machine.modules .. "/accel/cairo.so") and it o
 
 local REFUSED = [[
   await_line begin_read begin_replacement call_interruptibly catch_interrupts commit_replacement csv_classify
-  csv_read csv_skip_rows csv_split csv_write file_stamp finish_read gate keeping_bus_handler map_file next_block
-  open_feed open_utf8 read_into set_allocator set_card_turn set_fault set_isa set_memory_limit
+  csv_read csv_skip_rows csv_split csv_write file_stamp finish_read gate keeping_bus_handler map_file
+  next_block open_feed open_utf8 read_into set_allocator set_card_turn set_fault set_isa set_memory_limit
   stop_watching terminal_size text_check_utf8 text_convert text_finish text_first_wide text_line
   text_line_start text_load text_part text_rows_end text_trim_end watch_lines watched_coroutines
   watched_line working_folder write_from]]

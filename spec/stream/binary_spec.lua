@@ -147,11 +147,6 @@ describe("accel.stream", function()
     assert.same(frame:totable(), collect(accel.stream(frame:to "test", { rows = 2 })))
   end)
 
-  it("has no #, which would pass for an empty list's", function()
-    local source = accel.stream(accel.ones(3))
-    assert.fails("stream: # needs rows that are held", function() return #source end)
-  end)
-
   it("names what is wrong", function()
     local folder <close> = process.folder()
     local function written(name, value)

@@ -56,8 +56,6 @@ local base = {}
 base.methods = {}
 base.metatable = { __name = "accel.stream", __index = base.methods }
 
-function base.metatable.__len() error("stream: # needs rows that are held; use stream:length()", 2) end
-
 --- Large enough to hide the cost of a step, and small enough for the cache and for any card.
 local CHUNK_BYTES <const> = 8 << 20
 

@@ -59,12 +59,12 @@ local function minimise(m, problem, goal, most_rounds)
   local objective, rounds = at_first, 0
   repeat
     local own <close> = algebra.workspace()
-    local before, gap = objective, nil
     descent.improve(matrix, factors, slopes, margins, problem.positive, goal * goal * objective)
-    gap, objective = duality_gap(own, problem, factors)
-    rounds = rounds + 1
+    local gap, reached = duality_gap(own, problem, factors)
+    local has_stalled = math.abs(objective - reached) <= goal * reached
+    objective, rounds = reached, rounds + 1
     if gap <= goal * objective then return factors, rounds, true end
-  until rounds == most_rounds or math.abs(before - objective) <= goal * objective
+  until rounds == most_rounds or has_stalled
   return objective < at_first and factors or nil, rounds, false
 end
 
