@@ -60,7 +60,7 @@ static pixel_span span_of_row(const mesh_job *job, i64 row) {
 static void draw_tile(const mesh_job *job, raster_sink *sink, mesh_tile tile) {
   straight_scratch *own = sink->scratch;
   bool is_placed = false;
-  for (i64 row = tile.row, next = row; row < tile.end_row; row = next) {
+  for (i64 row = tile.row, next; row < tile.end_row; row = next) {
     pixel_span up = span_of_row(job, row);
     for (next = row + 1; next < tile.end_row; next++) {
       pixel_span other = span_of_row(job, next);
