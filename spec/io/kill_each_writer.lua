@@ -32,6 +32,7 @@ if package.searchpath("accel.cairo", package.cpath) then
   table.insert(writers, { "figure.png", function(path) figure:save(path) end })
 end
 
+-- Each once, in the order first met: the count of system calls can vary, so a later kill may land earlier.
 local function outcomes(path, write, old, new)
   local seen, calls = {}, -1
   repeat
@@ -41,7 +42,10 @@ local function outcomes(path, write, old, new)
     local was_killed = kill_at(calls, function() write(path) end)
     local left = lfs.attributes(path) and process.read(path)
     local outcome = left == new and "new" or left == old and (old or "none") or "broken"
-    if seen[#seen] ~= outcome then table.insert(seen, outcome) end
+    assert(was_killed or outcome == "new", path)
+    if not seen[outcome] then
+      seen[outcome], seen[#seen + 1] = true, outcome
+    end
   until not was_killed
   return table.concat(seen, " ")
 end
