@@ -49,6 +49,8 @@ void begin_call(lua_State *L, call_guard *guard) {
   state_settings *settings = guard->settings = settings_of(L);
   pace_collector(L, settings);
   guard->hook = lua_gethook(settings->main);
+  // One that Ctrl-C set since the binding began would otherwise pass for the host's own.
+  if (guard->hook && lua_gethookcount(settings->main) == 1) run_pending_hook(L);
   accel_set_client(&settings->client);
   accel_set_interrupt((accel_interrupt){should_stop, guard});
   // Managed memory is slow, so it is tried only when collecting garbage has not been enough.

@@ -192,6 +192,20 @@ describe("a fresh process", function()
     end)
   end
 
+  -- So large an array makes the next native call begin with a collection, which runs the finalizer.
+  it("starts no work after a Ctrl-C that came while a native call was getting ready", function()
+    local result = process.succeed [[
+      local native, has_pressed = require "accel.native", false
+      local small, target = accel.ones(3), accel.zeros(3)
+      local large = native.empty({ 1 << 23 }, "f64", "cpu")
+      local _, problem = pcall(function()
+        setmetatable({}, { __gc = function() has_pressed = io.popen("kill -INT $PPID"):close() end })
+        native.ops.copy(target, small)
+      end)
+      print(has_pressed, tostring(problem):match "interrupted!", target:sum(), #large)]]
+    assert.equal("true\tinterrupted!\t0.0\t8388608\n", result.out)
+  end)
+
   it("reads and writes numbers alike under a German locale", function()
     local folder <close> = process.folder()
     local path = folder:write("data.csv", 'x,t\n1.5,"2,5"\n')
