@@ -75,6 +75,14 @@ foreach(isa ${isas})
   endforeach()
 endforeach()
 
+# At -O1 the sanitizers check each sum of a tile in memory, and the specs wait minutes for these loops.
+if(ACCEL_SANITIZE)
+  set_source_files_properties(cpu/density/sweep.real.c cpu/kmeans/lloyd.real.c
+                              cpu/neighbors/search.real.c cpu/spanning/sweep.real.c
+                              cpu/svm/improve.real.c cpu/svm/values.real.c PROPERTIES COMPILE_OPTIONS
+                              $<$<IN_LIST:ISA=${widest_isa},$<TARGET_PROPERTY:COMPILE_DEFINITIONS>>:-O2>)
+endif()
+
 # File formats, which use the CPU's threads
 
 find_sources(io_sources io/*.c io/*/*.c)
