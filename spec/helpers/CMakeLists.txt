@@ -1,4 +1,4 @@
-foreach(module cage host starve terminal)
+foreach(module cage heap host starve terminal)
   add_library(spec_${module} MODULE ${module}.c)
   set_target_properties(spec_${module} PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
@@ -8,6 +8,9 @@ target_include_directories(spec_host PRIVATE ${PROJECT_SOURCE_DIR}/bindings)
 target_link_libraries(spec_host PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(spec_cage PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(spec_terminal PRIVATE util)
+# Lua goes on freeing after it has closed its libraries.
+target_link_options(spec_heap PRIVATE LINKER:-z,nodelete)
+target_compile_options(spec_heap PRIVATE -O2 -fno-sanitize=all)
 
 add_library(spec_killer MODULE killer.c)
 set_target_properties(spec_killer PROPERTIES PREFIX ""

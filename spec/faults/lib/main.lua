@@ -8,6 +8,8 @@ _G.collectgarbage = function() end
 require "accel"
 _G.collectgarbage = collect
 
+collectgarbage "incremental" -- in which a full collection, as native code makes after a fault, is cheaper
+
 local cage = require "spec_cage"
 local coverage = require "scripts.lib.reference.coverage"
 local lfs = require "lfs"
