@@ -75,12 +75,13 @@ foreach(isa ${isas})
   endforeach()
 endforeach()
 
-# At -O1 the sanitizers check each sum of a tile in memory, and the specs wait minutes for these loops.
+# At -O1 the sanitizers check each sum of a tile in memory, which makes these loops 20 times slower.
+# They must still round like the other files, and -O1 fuses nothing.
 if(ACCEL_SANITIZE)
-  set_source_files_properties(cpu/density/sweep.real.c cpu/kmeans/lloyd.real.c
-                              cpu/neighbors/search.real.c cpu/spanning/sweep.real.c
-                              cpu/svm/improve.real.c cpu/svm/values.real.c PROPERTIES COMPILE_OPTIONS
-                              $<$<IN_LIST:ISA=${widest_isa},$<TARGET_PROPERTY:COMPILE_DEFINITIONS>>:-O2>)
+  set(is_sanitized $<IN_LIST:ISA=${widest_isa},$<TARGET_PROPERTY:COMPILE_DEFINITIONS>>)
+  set_property(SOURCE cpu/density/sweep.real.c cpu/kmeans/lloyd.real.c cpu/neighbors/search.real.c
+               cpu/spanning/sweep.real.c cpu/svm/improve.real.c cpu/svm/values.real.c
+               PROPERTY COMPILE_OPTIONS $<${is_sanitized}:-O2> $<${is_sanitized}:-ffp-contract=off>)
 endif()
 
 # File formats, which use the CPU's threads
