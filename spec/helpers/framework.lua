@@ -56,8 +56,8 @@ local function forget_each_file(busted)
   end)
 end
 
--- The specs make mostly short-lived tables. These two settings save a quarter of their time, and child
--- processes keep lua5.4's own. The allocator is only in builds with the test helpers.
+-- The specs make mostly short-lived tables. Child processes keep lua5.4's own allocator and collector,
+-- and so test accel under those. The module is only in builds with the test helpers.
 local function make_garbage_cheap()
   if package.searchpath("spec_heap", package.cpath) then require "spec_heap" end
   collectgarbage("incremental", 300)

@@ -1,4 +1,4 @@
-// A quicker allocator for Lua's small objects, of which the specs make hundreds of millions.
+// A quicker allocator for Lua's small objects, which are most of what the specs make.
 // What C code can point into stays with malloc under the sanitizers, so that they still watch it.
 #include <lauxlib.h>
 #include <stdbool.h>
